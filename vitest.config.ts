@@ -14,10 +14,10 @@ export default defineConfig({
           isolate: false,
 
           include: ['test/**/*.test.{ts,tsx}'],
-          exclude: ['test/{agents,install,system}/**'],
+          exclude: ['test/{real-agents,install,system}/**'],
         },
       },
-      { test: { ...patience, name: 'agents', include: ['test/agents/*.test.ts'] } },
+      { test: { ...patience, name: 'agents', include: ['test/real-agents/*.test.ts'] } },
       { test: { ...patience, name: 'install', include: ['test/install/*.test.ts'], testTimeout: 300_000 } },
       { test: { ...patience, name: 'system', include: ['test/system/*.test.ts'] } },
     ],

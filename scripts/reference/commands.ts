@@ -1,6 +1,6 @@
 import type { Command as Parser } from 'commander';
 import { buildProgram, CLI_GROUPS } from '../../src/cli/program.ts';
-import type { Command } from '../../src/commands/command.ts';
+import type { Command } from '../../src/team/command.ts';
 import { capitalise, code, table } from './table.ts';
 
 const INTRODUCTION = `# Commands

@@ -1,12 +1,12 @@
 import type * as z from 'zod';
-import { configJsonSchema } from '../../src/team/json-schema.ts';
+import { configJsonSchema } from '../../src/commands/team/schema.ts';
 import { capitalise, code, table } from './table.ts';
 
 type Node = z.core.JSONSchema.JSONSchema;
 
 const INTRODUCTION = `# Config
 
-<!-- Made from the validator by npm run reference. Edit src/team/schema, not this page. -->
+<!-- Made from the validator by npm run reference. Edit the schemas in src, not this page. -->
 
 \`.agentteamrc\` is YAML, and so JSON too. Only \`roles\` is required. An unknown key or a bad value is an error that gives
 the line and the likely fix. The file is read at the start and on \`agentteam reload\`, never because an agent edited it.

@@ -2,8 +2,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { configJsonSchema } from '../../src/commands/team/schema.ts';
 import { packageRoot } from '../../src/support/install.ts';
-import { configJsonSchema } from '../../src/team/json-schema.ts';
 import { commandsPage } from './commands.ts';
 import { configPage } from './config.ts';
 

@@ -1,4 +1,4 @@
-import type { ScreenRules } from '../team/schema/agents.ts';
+import type { ScreenRules } from '../config/schema/agents.ts';
 import type { Screen } from '../terminal/screen.ts';
 import type { InputBox, Profile, Reading, RoleState } from './profile.ts';
 

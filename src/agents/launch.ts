@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { instructionsFile, instructionsFor } from '../team/instructions.ts';
-import type { Project, Role } from '../team/project.ts';
+import { instructionsFile, instructionsFor } from '../config/instructions.ts';
+import type { Project, Role } from '../config/project.ts';
 import type { Program } from '../terminal/pty.ts';
 import type { ConversationQuery, Profile } from './profile.ts';
 

@@ -1,4 +1,4 @@
-import type { Role } from '../team/project.ts';
+import type { Role } from '../config/project.ts';
 import type { Screen } from '../terminal/screen.ts';
 
 export type RoleState = 'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'unknown' | 'exited';

@@ -1,8 +1,8 @@
 import which from 'which';
+import { type AgentEntry, BUILT_IN_AGENTS, type BuiltInAgent } from '../config/schema/agents.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
 import { UserError } from '../support/errors.ts';
 import { suggest } from '../support/text.ts';
-import { type AgentEntry, BUILT_IN_AGENTS, type BuiltInAgent } from '../team/schema/agents.ts';
-import { EXTERNAL } from '../team/schema/external.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import { plainCommand, screenReader } from './custom.ts';

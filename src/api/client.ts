@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
-import { ResponseError } from 'vscode-jsonrpc/node';
-import { hasCode, UsageError, UserError } from '../support/errors.ts';
+import { hasCode, UserError } from '../support/errors.ts';
 import { version } from '../support/install.ts';
-import { type Connection, connectionOver } from './connection.ts';
+import { Connection } from './connection.ts';
 import * as contract from './contract.ts';
 import { runtimeFile } from './runtime.ts';
 
@@ -25,13 +24,16 @@ export async function connect(root: string): Promise<Client | null> {
     if (hasCode(error, 'ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPERM', 'EACCES')) return null;
     throw error;
   }
-  const rpc = connectionOver(socket);
-  const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()));
-  rpc.listen();
+  const rpc = new Connection(socket);
   const timer = setTimeout(() => socket.destroy(), HELLO_TIMEOUT_MS);
   const server = await rpc.sendRequest(contract.hello).catch(() => null);
   clearTimeout(timer);
-  return server && { rpc, server, closed, close: () => socket.destroy() };
+  return server && { rpc, server, closed: rpc.closed, close: () => socket.destroy() };
+}
+
+/** Connects to the process that has a project's panes. Null means that none answers. */
+export function connectHost(root: string): Promise<Client | null> {
+  return connect(root);
 }
 
 export async function requireServer(root: string): Promise<Client> {
@@ -49,12 +51,6 @@ export function requireSameProtocol(client: Client): void {
   );
 }
 
-/** Runs a command on the server, and throws its refusal as if it had run here. */
-export async function callCommand(client: Client, name: string, input: unknown, caller: string): Promise<unknown> {
-  try {
-    return await client.rpc.sendRequest(contract.command, { name, input, caller });
-  } catch (error) {
-    if (!(error instanceof ResponseError) || error.code !== contract.USER_ERROR) throw error;
-    throw error.data === 2 ? new UsageError(error.message) : new UserError(error.message);
-  }
+export function callCommand(client: Client, name: string, input: unknown, caller: string): Promise<unknown> {
+  return client.rpc.sendRequest(contract.command, { name, input, caller });
 }

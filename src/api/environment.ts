@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { quote } from 'shlex';
+import type { Project } from '../config/project.ts';
 import { selfCommand } from '../support/install.ts';
-import type { Project } from '../team/project.ts';
 import { sshAgentLink } from './ssh-agent.ts';
 
 /** Variables that describe an outer terminal or an outer agent's session, and would mislead the one in a pane. */

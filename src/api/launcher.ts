@@ -1,10 +1,12 @@
 import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { instructionsFor } from '../config/instructions.ts';
+import type { Project } from '../config/project.ts';
 import { UserError } from '../support/errors.ts';
 import { selfCommand } from '../support/install.ts';
-import type { Project } from '../team/project.ts';
-import { MARK_VARIABLE } from '../terminal/mark.ts';
+import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
 import { type Client, connect } from './client.ts';
 
@@ -14,9 +16,22 @@ export const LOCK_TAKEN = 3;
 const START_TIMEOUT_MS = 60_000;
 const POLL_MS = 25;
 
+/** Connects to a project's server, and starts it if need be. A running team is reached even if its config is broken. */
+export async function ensureServer(
+  root: string,
+  load: (root: string) => Project,
+  args: string[] = [],
+): Promise<Client> {
+  const running = await connect(root);
+  if (running) return running;
+  // Read here first, so that a mistake is reported to the person and not to a log.
+  const project = load(root);
+  for (const role of project.roles) instructionsFor(project, role);
+  return launchServer(project, args);
+}
+
 /** Starts a project's server in the background, and connects once it, or a rival that won the lock, answers. */
-export async function launchServer(project: Project, args: string[] = []): Promise<Client> {
-  const { execa } = await import('execa');
+async function launchServer(project: Project, args: string[] = []): Promise<Client> {
   prepareLogs(project.workspace);
   const log = join(project.workspace.logs, 'server.log');
   const deadline = Date.now() + START_TIMEOUT_MS;
@@ -28,7 +43,7 @@ export async function launchServer(project: Project, args: string[] = []): Promi
     const server = execa(node, [script, 'serve', ...args], {
       cwd: project.root,
       // Started from another team's pane, it must not count as that pane's, or end with it.
-      env: { AGENTTEAM_PROJECT: project.root, AGENTTEAM_ROLE: undefined, [MARK_VARIABLE]: undefined },
+      env: { AGENTTEAM_PROJECT: project.root, AGENTTEAM_ROLE: undefined, [TAG_VARIABLE]: undefined },
       stdio: ['ignore', output as 1, output as 2],
       detached: true,
       cleanup: false,

@@ -1,4 +1,4 @@
-import { EXTERNAL } from '../team/schema/external.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
 import { removeSlot, type Split, slotCount } from '../terminal/splits.ts';
 
 export const PRESETS = ['tiled', 'main', 'columns', 'rows'] as const;

@@ -1,25 +1,25 @@
-import { NotificationType, RequestType, RequestType0 } from 'vscode-jsonrpc/node';
 import type { Cursor, Modes, RowChange, Scrollback } from '../terminal/cells.ts';
 import type { Colours } from '../terminal/queries.ts';
+import type { Notification, Request } from './connection.ts';
 import type { Layout } from './layout.ts';
 
 // The part of the contract that is about panes.
 
 /** What all clients share of the screen. */
-export interface DeskState {
+export interface SharedLayout {
   layout: Layout;
   /** The ids of the open shells, oldest first. */
   shells: string[];
 }
 
 /** Starts the flow of frames. */
-export const watch = new RequestType0<DeskState, void>('watch');
-export const desk = new NotificationType<DeskState>('desk');
-export const arrange = new NotificationType<Layout>('arrange');
+export const watch: Request<undefined, SharedLayout> = { method: 'watch' };
+export const layoutChanged: Notification<SharedLayout> = { method: 'layout' };
+export const arrange: Notification<Layout> = { method: 'arrange' };
 /** Starts a shell in the folder of the pane `beside`. The layout has a place for it. */
-export const openShell = new RequestType<{ id: string; beside: string; layout: Layout }, void, number>('open-shell');
-export const closeShell = new RequestType<{ id: string }, void, number>('close-shell');
-export const scrollback = new RequestType<{ pane: string }, Scrollback | null, void>('scrollback');
+export const openShell: Request<{ id: string; beside: string; layout: Layout }, void> = { method: 'open-shell' };
+export const closeShell: Request<{ id: string }, void> = { method: 'close-shell' };
+export const scrollback: Request<{ pane: string }, Scrollback | null> = { method: 'scrollback' };
 
 interface PaneSize {
   cols: number;
@@ -33,8 +33,8 @@ export interface View {
   focus: string | null;
 }
 
-export const view = new NotificationType<View>('view');
-export const colours = new NotificationType<Partial<Colours>>('colours');
+export const view: Notification<View> = { method: 'view' };
+export const colours: Notification<Partial<Colours>> = { method: 'colours' };
 
 export interface Input {
   pane: string;
@@ -42,9 +42,9 @@ export interface Input {
   bytes: string;
 }
 
-export const input = new NotificationType<Input>('input');
+export const input: Notification<Input> = { method: 'input' };
 /** What the mouse did. It is not typing, so it keeps no ticket waiting. */
-export const pointer = new NotificationType<Input>('pointer');
+export const pointer: Notification<Input> = { method: 'pointer' };
 
 export interface Frame {
   pane: string;
@@ -59,4 +59,4 @@ export interface Frame {
   bell?: true;
 }
 
-export const frames = new NotificationType<Frame[]>('frames');
+export const frames: Notification<Frame[]> = { method: 'frames' };

@@ -1,12 +1,5 @@
 import type { RoleState } from '../agents/profile.ts';
-import { type Attention, attentionOf } from '../routing/attention.ts';
-import { tasksInHand } from '../routing/hands.ts';
-import type { TeamState } from '../routing/team.ts';
-import { version } from '../support/install.ts';
-import { type Totals, totalsOf } from '../workflow/accounts/totals.ts';
-import { type BacklogStatus, backlogStatusOf } from '../workflow/backlog/overview.ts';
-import { type Approval, approvalsOf } from '../workflow/rules/approvals.ts';
-import { type Pipeline, pipelinesOf } from '../workflow/runs/pipeline.ts';
+import type { Notice } from '../journal/events/notices.ts';
 
 export interface RoleStatus {
   id: string;
@@ -22,41 +15,20 @@ export interface RoleStatus {
   ticket: string | null;
 }
 
-/** A team as `status --json` prints it. Fields may be added, and are never removed or changed. */
+/** Something that needs the person. */
+export interface Attention extends Notice {
+  kind: 'role' | 'ticket' | 'approval' | 'thread' | 'notice';
+  since: number;
+}
+
+/**
+ * A team as `status --json` prints it. Fields may be added, and are never removed or changed. A feature adds its own
+ * to this interface, in its `index.ts`.
+ */
 export interface Status {
   pid: number;
   version: string;
   project: string;
   roles: RoleStatus[];
-  approvals: Approval[];
-  runs: Pipeline[];
   attention: Attention[];
-  usage: Totals;
-  /** Null for a project that has none. */
-  backlog: BacklogStatus | null;
-}
-
-export function statusOf(state: TeamState): Status {
-  const hands = tasksInHand(state);
-  const roles = state.roles.map(({ id, agent, model, state: roleState, why }) => ({
-    id,
-    name: state.project.config.roles[id]?.name ?? null,
-    agent,
-    model,
-    state: roleState,
-    why,
-    paused: state.history.roles.paused.has(id),
-    ticket: hands.get(id)?.id ?? null,
-  }));
-  return {
-    pid: process.pid,
-    version,
-    project: state.project.root,
-    roles,
-    approvals: approvalsOf(state),
-    runs: pipelinesOf(state),
-    attention: attentionOf(state),
-    usage: totalsOf(state),
-    backlog: backlogStatusOf(state),
-  };
 }

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { Entry } from '../board/entry.ts';
-import type { Waiting } from '../routing/situation.ts';
+import type { Waiting } from '../routing/plan-input.ts';
 import type { Kind, NearMiss, TaskState, Verdict } from '../tickets/ticket.ts';
 
 /** A ticket as `--json` prints it. Fields may be added, and are never removed or changed. */

@@ -1,14 +1,15 @@
 import { isBroadcast } from '../tickets/address.ts';
 import type { Ticket } from '../tickets/ticket.ts';
-import { AMENDMENTS } from './amendments.ts';
+import { applyCancellations } from './cancellations.ts';
 import type { Board } from './entry.ts';
-import type { History } from './history.ts';
+import type { BoardPart, History } from './history.ts';
 import { linkedBoard } from './links.ts';
 import { outcomeOf, statedVerdict } from './state.ts';
 
 export interface BoardInput {
   tickets: readonly Ticket[];
   history: History;
+  features: readonly BoardPart[];
   /** The team's roles, the lead first. */
   roles: readonly string[];
   /** Whether a ticket's writer may still be at work on it. */
@@ -16,7 +17,7 @@ export interface BoardInput {
 }
 
 /** Folds tickets and journal into threads and states. The order of `tickets` does not matter. */
-export function buildBoard({ tickets, history, roles, mayChange }: BoardInput): Board {
+export function buildBoard({ tickets, history, features, roles, mayChange }: BoardInput): Board {
   const board = linkedBoard(tickets, history, roles[0]);
   for (const entry of board.values()) {
     if (!isBroadcast(entry.ticket.to)) entry.holder = history.deliveries.holderOf(entry.id);
@@ -27,6 +28,7 @@ export function buildBoard({ tickets, history, roles, mayChange }: BoardInput): 
   for (const entry of board.values()) {
     if (entry.kind === 'task') Object.assign(entry, outcomeOf(entry));
   }
-  for (const amend of AMENDMENTS) amend(board, history);
+  for (const { amend } of features) amend?.(board, history);
+  applyCancellations(board, history);
   return board;
 }

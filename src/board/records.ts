@@ -3,7 +3,7 @@ import { type Listing, TicketFolder } from '../tickets/folder.ts';
 import type { Workspace } from '../tickets/workspace.ts';
 import { buildBoard } from './board.ts';
 import type { Board } from './entry.ts';
-import { History } from './history.ts';
+import { type BoardPart, History } from './history.ts';
 
 /** All that is on disk, read and linked. */
 export interface Records {
@@ -13,8 +13,8 @@ export interface Records {
 }
 
 /** Reads a workspace without the server. With no `roles`, its tickets say who is in the team. */
-export function readRecords(workspace: Workspace, roles: readonly string[]): Records {
+export function recordsIn(workspace: Workspace, roles: readonly string[], features: readonly BoardPart[]): Records {
   const listing = new TicketFolder(workspace).scan(roles);
-  const history = new History(readJournal(workspace.journal).lines);
-  return { listing, history, board: buildBoard({ tickets: listing.tickets, history, roles: listing.roles }) };
+  const history = new History(readJournal(workspace.journal).lines, features);
+  return { listing, history, board: buildBoard({ tickets: listing.tickets, history, features, roles: listing.roles }) };
 }

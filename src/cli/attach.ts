@@ -1,6 +1,6 @@
 import type { Client } from '../api/client.ts';
 import { UserError } from '../support/errors.ts';
-import { findRoot } from '../team/root.ts';
+import { findRoot } from '../support/project-root.ts';
 import type { TuiOptions } from '../tui/run.ts';
 import { hasTerminal, loadTui } from './terminal.ts';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineCommand } from '../commands/command.ts';
+import { defineCommand } from '../team/command.ts';
 import { loadTui, requireTerminal } from './terminal.ts';
 
 export const demo = defineCommand({

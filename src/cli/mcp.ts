@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { defineCommand } from '../commands/command.ts';
+import { requireRole } from '../config/project.ts';
+import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
-import { loadProject, requireRole } from '../team/project.ts';
-import { requireRoot } from '../team/root.ts';
+import { requireRoot } from '../support/project-root.ts';
+import { defineCommand } from '../team/command.ts';
 import { isPerson } from '../tickets/address.ts';
 
 export const mcp = defineCommand({

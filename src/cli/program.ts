@@ -1,11 +1,10 @@
 import { Command as Program } from 'commander';
-import type { Command } from '../commands/command.ts';
-import { ELSEWHERE_COMMANDS } from '../commands/elsewhere/index.ts';
 import { callerOfProcess, execute } from '../commands/execute.ts';
 import { declare, inputOf } from '../commands/syntax.ts';
 import { COMMAND_GROUPS } from '../commands/table.ts';
 import { version } from '../support/install.ts';
 import { inert } from '../support/text.ts';
+import type { Command } from '../team/command.ts';
 import { readBody } from './body.ts';
 import { demo, demoAgent } from './demo.ts';
 import { mcp } from './mcp.ts';
@@ -17,7 +16,7 @@ import { web } from './web.ts';
 export const CLI_GROUPS: Record<string, Command[]> = {
   Start: [tui, demo, demoAgent, serve],
   ...COMMAND_GROUPS,
-  Elsewhere: [web, mcp, ...ELSEWHERE_COMMANDS],
+  Elsewhere: [web, mcp, ...(COMMAND_GROUPS.Elsewhere ?? [])],
 };
 
 export function buildProgram(): Program {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { defineCommand } from '../commands/command.ts';
 import { messageOf } from '../support/errors.ts';
 import { inert } from '../support/text.ts';
+import { defineCommand } from '../team/command.ts';
 
 export const serve = defineCommand({
   name: 'serve',

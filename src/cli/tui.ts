@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline/promises';
 import * as z from 'zod';
-import { type Call, defineCommand } from '../commands/command.ts';
-import { init } from '../commands/team/init.ts';
-import { ensureServer } from '../commands/team/up.ts';
+import { ensureServer } from '../api/launcher.ts';
+import { init } from '../commands/init/init.ts';
+import { prefixKey } from '../config/schema/keys.ts';
+import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
-import { CONFIG_FILE, findRoot, requireRoot } from '../team/root.ts';
-import { prefixKey } from '../team/schema/keys.ts';
+import { CONFIG_FILE, findRoot, requireRoot } from '../support/project-root.ts';
+import { type Call, defineCommand } from '../team/command.ts';
 import { attach } from './attach.ts';
 import { requireTerminal } from './terminal.ts';
 
@@ -22,7 +23,7 @@ export const tui = defineCommand({
     requireTerminal('tui');
     const client = readOnly
       ? await (await import('../api/client.ts')).requireServer(requireRoot(call.cwd))
-      : await ensureServer(findRoot(call.cwd) ?? (await offerInit(call)));
+      : await ensureServer(findRoot(call.cwd) ?? (await offerInit(call)), loadProject);
     await attach(client, { prefix, readOnly });
   },
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineCommand } from '../commands/command.ts';
+import { defineCommand } from '../team/command.ts';
 
 const PORT_HELP = 'give a number from 0 to 65535';
 

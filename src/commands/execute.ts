@@ -1,10 +1,11 @@
-import { readRecords } from '../board/records.ts';
-import type { LiveTeam } from '../routing/team.ts';
+import { callCommand, requireSameProtocol, requireServer } from '../api/client.ts';
+import { roleIds } from '../config/project.ts';
+import { loadProject, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
-import { loadProject, roleIds } from '../team/project.ts';
-import { requireRoot } from '../team/root.ts';
+import { requireRoot } from '../support/project-root.ts';
+import type { Call, Command } from '../team/command.ts';
+import type { LiveTeam } from '../team/live-team.ts';
 import { ADMIN, isPerson } from '../tickets/address.ts';
-import type { Call, Command } from './command.ts';
 
 /** Who is running this process. */
 export function callerOfProcess(): string {
@@ -20,7 +21,6 @@ export async function execute(command: Command, given: unknown, call: Call): Pro
     const project = loadProject(root);
     return command.run(input, { ...call, project, records: () => readRecords(project.workspace, roleIds(project)) });
   }
-  const { callCommand, requireSameProtocol, requireServer } = await import('../api/client.ts');
   const client = await requireServer(root);
   requireSameProtocol(client);
   return callCommand(client, command.name, given, call.caller).finally(client.close);
@@ -28,7 +28,8 @@ export async function execute(command: Command, given: unknown, call: Call): Pro
 
 /** Runs a command inside the server, on the team as it stands there. */
 export async function executeLive(command: Command, given: unknown, caller: string, team: LiveTeam): Promise<unknown> {
-  if (command.where === 'anywhere') throw new UsageError(`Run \`agentteam ${command.name}\` from a shell.`);
+  if (command.where === 'anywhere' || command.shellOnly)
+    throw new UsageError(`Run \`agentteam ${command.name}\` from a shell.`);
   const input = admit(command, given, caller);
   const { project } = team.store.getState();
   const records = () => team.refresh();

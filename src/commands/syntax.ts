@@ -1,6 +1,6 @@
 import { Option, Command as Parser } from 'commander';
 import * as z from 'zod';
-import type { Command } from './command.ts';
+import type { Command } from '../team/command.ts';
 
 /** Declares a command's arguments and flags to the parser, from its input schema. */
 export function declare(parser: Parser, command: Command): Parser {

@@ -1,26 +1,55 @@
+import { FEATURES } from '../features/all.ts';
 import { UsageError } from '../support/errors.ts';
 import { suggest } from '../support/text.ts';
-import { BACKLOG_COMMANDS } from './backlog/index.ts';
-import type { Command } from './command.ts';
-import { ELSEWHERE_COMMANDS } from './elsewhere/index.ts';
-import { GIT_COMMANDS } from './git/index.ts';
-import { MEMORY_COMMANDS } from './memory/index.ts';
-import { report } from './report/report.ts';
-import { ROLE_COMMANDS } from './roles/index.ts';
-import { TEAM_COMMANDS } from './team/index.ts';
-import { TICKET_COMMANDS } from './tickets/index.ts';
-import { WORKFLOW_COMMANDS } from './workflows/index.ts';
+import type { Command } from '../team/command.ts';
+import { doctor } from './doctor/doctor.ts';
+import { init } from './init/init.ts';
+import { add } from './roles/add.ts';
+import { brief } from './roles/brief.ts';
+import { cancel } from './roles/cancel.ts';
+import { capture } from './roles/capture.ts';
+import { collect } from './roles/collect.ts';
+import { interrupt } from './roles/interrupt.ts';
+import { pause } from './roles/pause.ts';
+import { restart } from './roles/restart.ts';
+import { resume } from './roles/resume.ts';
+import { agentNames, switchCommand } from './roles/switch.ts';
+import { tell } from './roles/tell.ts';
+import { dismiss } from './team/dismiss.ts';
+import { down } from './team/down.ts';
+import { log } from './team/log.ts';
+import { ls } from './team/ls.ts';
+import { reload } from './team/reload.ts';
+import { schema } from './team/schema.ts';
+import { status } from './team/status.ts';
+import { up } from './team/up.ts';
+import { archive } from './tickets/archive.ts';
+import { archived } from './tickets/archived.ts';
+import { lint } from './tickets/lint.ts';
+import { tickets } from './tickets/list.ts';
+import { markRead } from './tickets/mark-read.ts';
+import { reassign } from './tickets/reassign.ts';
+import { release } from './tickets/release.ts';
+import { reply } from './tickets/reply.ts';
+import { send } from './tickets/send.ts';
+import { show } from './tickets/show.ts';
+import { timeline } from './tickets/timeline.ts';
+
+const CORE_COMMANDS: Record<string, Command[]> = {
+  Team: [init, up, down, reload, ls, status, doctor, log, dismiss],
+  Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived],
+  Roles: [pause, resume, switchCommand, agentNames, tell, interrupt, restart, cancel, add, capture, brief],
+  Workflows: [],
+  Git: [],
+  Memory: [],
+  Elsewhere: [collect, schema],
+};
 
 /** Every command, under the heading that help gives it. */
-export const COMMAND_GROUPS: Record<string, Command[]> = {
-  Team: [...TEAM_COMMANDS, report],
-  Tickets: TICKET_COMMANDS,
-  Roles: ROLE_COMMANDS,
-  Workflows: [...WORKFLOW_COMMANDS, ...BACKLOG_COMMANDS],
-  Git: GIT_COMMANDS,
-  Memory: MEMORY_COMMANDS,
-  Elsewhere: ELSEWHERE_COMMANDS,
-};
+export const COMMAND_GROUPS: Record<string, Command[]> = { ...CORE_COMMANDS };
+for (const [heading, commands] of FEATURES.flatMap((feature) => Object.entries(feature.commands ?? {}))) {
+  COMMAND_GROUPS[heading] = [...(COMMAND_GROUPS[heading] ?? []), ...commands];
+}
 
 export const COMMANDS: Command[] = Object.values(COMMAND_GROUPS).flat();
 

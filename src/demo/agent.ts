@@ -1,5 +1,5 @@
 import { findTicket } from '../board/lookup.ts';
-import type { FilesCall } from '../commands/command.ts';
+import type { FilesCall } from '../team/command.ts';
 import { converse } from './console.ts';
 import { onReply, onTask } from './script.ts';
 import { think } from './tools.ts';

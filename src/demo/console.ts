@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import style from 'chalk';
+import type { ScreenRules } from '../config/schema/agents.ts';
 import { inert } from '../support/text.ts';
-import type { ScreenRules } from '../team/schema/agents.ts';
 
 const WORKING = '· working…';
 

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
 import type { Client } from '../api/client.ts';
+import { ensureServer } from '../api/launcher.ts';
 import { execute } from '../commands/execute.ts';
 import { stopServer } from '../commands/team/down.ts';
-import { ensureServer } from '../commands/team/up.ts';
 import { send } from '../commands/tickets/send.ts';
-import { loadProject } from '../team/project.ts';
-import { MARK_VARIABLE } from '../terminal/mark.ts';
+import { loadProject } from '../features/load.ts';
+import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { ADMIN } from '../tickets/address.ts';
 import { createProject } from './project.ts';
 import { REQUEST } from './script.ts';
@@ -20,7 +20,7 @@ export async function withDemo(team: string, watch: (client: Client) => Promise<
   onExit(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
   // Run from a pane of a real team, the demo must not act on that team, nor count as a pane of its own.
   process.env.AGENTTEAM_PROJECT = root;
-  delete process.env[MARK_VARIABLE];
+  delete process.env[TAG_VARIABLE];
   // Worktrees go with the rest.
   process.env.XDG_DATA_HOME = join(scratch, 'data');
   await createProject(root, team);
@@ -31,7 +31,7 @@ export async function withDemo(team: string, watch: (client: Client) => Promise<
   );
   try {
     // With us as its owner, the server stops even if we are killed.
-    await watch(await ensureServer(root, ['--owner', String(process.pid)]));
+    await watch(await ensureServer(root, loadProject, ['--owner', String(process.pid)]));
   } finally {
     await stopServer(root);
   }

@@ -2,11 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse, stringify } from 'yaml';
+import { scaffold } from '../commands/init/scaffold.ts';
 import { hasCode, UserError } from '../support/errors.ts';
 import { createWhole } from '../support/files.ts';
 import { selfCommand } from '../support/install.ts';
-import { CONFIG_FILE } from '../team/root.ts';
-import { scaffold } from '../team/scaffold.ts';
+import { CONFIG_FILE } from '../support/project-root.ts';
 import { SCREEN_RULES } from './console.ts';
 import { CHECK, STARTING_FILES } from './shop.ts';
 

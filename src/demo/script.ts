@@ -1,6 +1,6 @@
 import type { Entry } from '../board/entry.ts';
 import { isRun, stepMarkOf } from '../board/system.ts';
-import type { Project } from '../team/project.ts';
+import type { Project } from '../config/project.ts';
 import { closeReview, type Report, STEPS } from './steps.ts';
 import { agentteam, think } from './tools.ts';
 

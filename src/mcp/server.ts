@@ -1,12 +1,13 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import type { Command } from '../commands/command.ts';
 import { execute } from '../commands/execute.ts';
+import { instructionsFor } from '../config/instructions.ts';
+import { type Project, type Role, requireRole, roleIds } from '../config/project.ts';
+import { loadProject } from '../features/load.ts';
 import { messageOf } from '../support/errors.ts';
 import { version } from '../support/install.ts';
 import { inert } from '../support/text.ts';
-import { instructionsFor } from '../team/instructions.ts';
-import { loadProject, type Project, type Role, requireRole, roleIds } from '../team/project.ts';
+import type { Command } from '../team/command.ts';
 import { ADMIN } from '../tickets/address.ts';
 import { toolsFor } from './tools.ts';
 

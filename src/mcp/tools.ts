@@ -1,9 +1,5 @@
-import type { Command } from '../commands/command.ts';
 import { COMMANDS } from '../commands/table.ts';
-
-/** The commands that an editor's agent gets. Naming them keeps out any that is added later. */
-const READING = ['tickets', 'show', 'search', 'timeline', 'diff', 'status'];
-const WRITING = ['send', 'reply', 'start', 'remember'];
+import type { Command } from '../team/command.ts';
 
 /** Flags that are for a shell. `dir` would also read outside the project. */
 const SHELL_ONLY = ['json', 'dir'];
@@ -15,10 +11,9 @@ export interface Tool {
 }
 
 export function toolsFor(isRole: boolean): Tool[] {
-  const names = [...READING, ...WRITING, ...(isRole ? ['collect'] : [])];
-  return COMMANDS.filter(({ name, personOnly }) => names.includes(name) && !personOnly).map((command) => {
+  return COMMANDS.filter(({ mcp }) => mcp === 'anyone' || (mcp === 'roles' && isRole)).map((command) => {
     const hidden = SHELL_ONLY.filter((key) => key in command.input.shape).map((key) => [key, true]);
     const input = command.input.omit(Object.fromEntries(hidden)).strict();
-    return { command, input, readOnly: READING.includes(command.name) };
+    return { command, input, readOnly: command.readOnly ?? false };
   });
 }

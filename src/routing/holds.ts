@@ -1,10 +1,10 @@
 import { circlesIn, isDeadEnd, unmetBy } from '../board/dependencies.ts';
 import type { Entry } from '../board/entry.ts';
 import { shortForm } from '../board/lookup.ts';
-import type { Situation, Waiting } from './situation.ts';
+import type { PlanInput, Waiting } from './plan-input.ts';
 
 /** A reason that lies with the ticket itself, whoever is to take it. */
-export type Hold = (entry: Entry, situation: Situation) => Waiting | null;
+export type Hold = (entry: Entry, input: PlanInput) => Waiting | null;
 
 const stillBeingWritten: Hold = ({ ticket, settled }, { now }) =>
   settled && now >= ticket.completeAt ? null : { reason: 'working', detail: `${ticket.from} may still be writing it` };
@@ -14,13 +14,13 @@ const heldAtFirstStart: Hold = (entry, { history }) =>
     ? { reason: 'held', detail: `from before the first start; agentteam release ${shortForm(entry)} sends it` }
     : null;
 
-const unmetDependency: Hold = (entry, situation) => {
-  const wait = dependencyOf(entry, situation);
+const unmetDependency: Hold = (entry, input) => {
+  const wait = dependencyOf(entry, input);
   return wait && { reason: 'dependency', detail: wait.detail };
 };
 
 /** What an undelivered task waits for, and whether only the person can end that wait. */
-export function dependencyOf(entry: Entry, { board, history }: Situation): { detail: string; stuck: boolean } | null {
+export function dependencyOf(entry: Entry, { board, history }: PlanInput): { detail: string; stuck: boolean } | null {
   if (entry.holder || history.tickets.released.has(entry.id)) return null;
   const unmet = unmetBy(entry);
   const dead = unmet.find(isDeadEnd);

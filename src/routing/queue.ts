@@ -1,9 +1,9 @@
 import type { Entry } from '../board/entry.ts';
 import type { History } from '../board/history.ts';
-import { hasReceived } from '../board/mail.ts';
-import { roleIds } from '../team/project.ts';
+import { hasReceived } from '../board/unread.ts';
+import { roleIds } from '../config/project.ts';
 import { audienceOf, isBroadcast, isPerson, isSystem, rolesFor } from '../tickets/address.ts';
-import type { Situation } from './situation.ts';
+import type { PlanInput } from './plan-input.ts';
 
 /** A ticket that has yet to reach a pane. */
 export interface Pending {
@@ -15,17 +15,17 @@ export interface Pending {
 }
 
 /** What is to be delivered, in order: replies and notes, then the task in hand, then tasks by priority and age. */
-export function pendingTickets(situation: Situation, hands: Map<string, Entry>): Pending[] {
-  const roles = roleIds(situation.project);
+export function pendingTickets(input: PlanInput, hands: Map<string, Entry>): Pending[] {
+  const roles = roleIds(input.project);
   const rank = ({ entry }: Pending): number =>
     entry.kind !== 'task' ? -3 : entry.continues ? -2 : entry.holder ? -1 : entry.ticket.priority;
   const pending: Pending[] = [];
-  for (const entry of situation.board.values()) {
+  for (const entry of input.board.values()) {
     const { archived, to } = entry.ticket;
     if (archived || entry.pending || !to || isPerson(to) || isSystem(to)) continue;
-    if (entry.kind !== 'task') pending.push(...message(entry, roles, situation.history));
+    if (entry.kind !== 'task') pending.push(...message(entry, roles, input.history));
     else if (entry.state === 'open' || entry.state === 'active')
-      pending.push(...task(entry, roles, situation.history, hands));
+      pending.push(...task(entry, roles, input.history, hands));
   }
   return pending.sort((a, b) => rank(a) - rank(b));
 }

@@ -1,7 +1,7 @@
 import type { RoleState } from '../agents/profile.ts';
 import type { Entry } from '../board/entry.ts';
-import { EXTERNAL } from '../team/schema/external.ts';
-import type { RoleView, Situation, Waiting } from './situation.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
+import type { PlanInput, RoleView, Waiting } from './plan-input.ts';
 
 /** A pane in which the person typed this recently is theirs. */
 export const TYPING_GRACE_MS = 2000;
@@ -19,7 +19,7 @@ const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
  * Why a role cannot take a ticket now, or null if it can. A release gets a ticket past the pause, the limit or the
  * unreadable screen that the person saw when they gave it, and past no later one.
  */
-export function notReady(id: string, entry: Entry, { roles, history, now, collector }: Situation): Waiting | null {
+export function notReady(id: string, entry: Entry, { roles, history, now, collector }: PlanInput): Waiting | null {
   const role = roles.find((view) => view.id === id);
   if (!role) return { reason: 'down', detail: 'the server does not answer' };
   const releasedAt = history.deliveries.releasedAt.get(entry.id) ?? -1;

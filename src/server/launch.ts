@@ -2,23 +2,22 @@ import { randomUUID } from 'node:crypto';
 import { conversationQuery, prepareProgram } from '../agents/launch.ts';
 import type { ConversationQuery } from '../agents/profile.ts';
 import { paneEnvironment } from '../api/environment.ts';
-import type { Seat } from '../routing/seat.ts';
-import type { LiveTeam, TeamState } from '../routing/team.ts';
+import { instructionsFor } from '../config/instructions.ts';
+import { requireRole } from '../config/project.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
+import type { TeamState } from '../routing/plan-input.ts';
 import { messageOf } from '../support/errors.ts';
-import { instructionsFor } from '../team/instructions.ts';
-import { requireRole } from '../team/project.ts';
-import { EXTERNAL } from '../team/schema/external.ts';
-import { LAUNCH_STEPS } from './launch-steps.ts';
-import { logFault } from './log.ts';
+import { logFault } from '../support/log.ts';
+import type { LiveTeam } from '../team/live-team.ts';
+import type { RoleRunner } from '../team/role-runner.ts';
 
 /** Starts a role's agent, in its old conversation where it can be. Returns whether that was resumed. */
-export async function launch(team: LiveTeam, seat: Seat, signal: AbortSignal): Promise<boolean> {
-  const { role, profile } = seat;
-  for (const step of LAUNCH_STEPS) await step(team, role);
+export async function launch(team: LiveTeam, runner: RoleRunner, signal: AbortSignal): Promise<boolean> {
+  const { role, profile } = runner;
   if (role.agent === EXTERNAL) {
     signal.throwIfAborted();
-    seat.pane.announce(`${role.id} has no pane. Its agent collects tickets with: agentteam mcp --role ${role.id}`);
-    seat.started();
+    runner.pane.announce(`${role.id} has no pane. Its agent collects tickets with: agentteam mcp --role ${role.id}`);
+    runner.started();
     return false;
   }
   const { project, history } = team.store.getState();
@@ -29,17 +28,17 @@ export async function launch(team: LiveTeam, seat: Seat, signal: AbortSignal): P
   signal.throwIfAborted();
 
   const conversation = last && saved ? last.id : randomUUID();
-  const { pid, mark } = seat.pane.start(prepareProgram(project, profile, queryFor(conversation), saved || null));
+  const { pid, mark } = runner.pane.start(prepareProgram(project, profile, queryFor(conversation), saved || null));
   const { id, agent, model, folder } = role;
   const resumed = Boolean(saved);
   team.record({ type: 'launched', role: id, agent, model, pid, mark, conversation, resumed, folder });
-  seat.started();
+  runner.started();
   return resumed;
 }
 
 /** All that a role's agent takes in only as it starts, as text to compare. A new colleague is no reason to restart. */
 export function settingsOf({ project, history }: TeamState, id: string): string {
-  const role = history.roles.cast(requireRole(project, id));
+  const role = history.roles.effectiveRole(requireRole(project, id));
   try {
     const instructions = instructionsFor({ ...project, roles: [] }, role);
     const { agents, setup, copy } = project.config;

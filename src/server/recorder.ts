@@ -1,4 +1,5 @@
 import { History } from '../board/history.ts';
+import { FEATURES } from '../features/all.ts';
 import type { JournalEvent, JournalLine } from '../journal/event.ts';
 import { JournalWriter, readJournal, stamp } from '../journal/journal.ts';
 import { messageOf } from '../support/errors.ts';
@@ -15,7 +16,7 @@ export class Recorder {
 
   constructor(path: string, root: string) {
     const { lines, damaged } = readJournal(path);
-    this.history = new History(lines);
+    this.history = new History(lines, FEATURES);
     this.damaged = damaged;
     this.#writer = new JournalWriter(path, root);
   }

@@ -1,17 +1,16 @@
 import { once } from 'node:events';
 import { rmSync, statSync } from 'node:fs';
 import { createServer } from 'node:net';
-import type { MessageConnection } from 'vscode-jsonrpc/node';
-import { post } from '../api/connection.ts';
+import type { Connection } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
 import { runtimeFile } from '../api/runtime.ts';
-import type { Project } from '../team/project.ts';
+import type { Project } from '../config/project.ts';
+import { logFault } from '../support/log.ts';
 import { isRunning } from '../terminal/processes.ts';
-import { Desk } from './desk.ts';
+import { LayoutStore } from './layout-store.ts';
 import { takeLock } from './lock.ts';
-import { logFault } from './log.ts';
+import { Team } from './loop.ts';
 import { openSession } from './session.ts';
-import { Team } from './team.ts';
 
 const CHECK_MS = 1000;
 
@@ -22,8 +21,8 @@ const CHECK_MS = 1000;
 export async function serve(project: Project, owner?: number): Promise<boolean> {
   if (!takeLock(project.root)) return false;
   const team = new Team(project);
-  const desk = new Desk(team);
-  const sessions = new Set<MessageConnection>();
+  const desk = new LayoutStore(team);
+  const sessions = new Set<Connection>();
   const asked = new AbortController();
   const stopped = once(asked.signal, 'abort');
   const stop = (): void => asked.abort();
@@ -50,7 +49,7 @@ export async function serve(project: Project, owner?: number): Promise<boolean> 
     await stopped;
   } finally {
     listener.close();
-    for (const session of sessions) post(() => session.sendNotification(contract.stopping));
+    for (const session of sessions) session.sendNotification(contract.stopping);
     await Promise.all([team.stop(), desk.close()]);
   }
   return true;

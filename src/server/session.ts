@@ -1,37 +1,34 @@
 import type { Socket } from 'node:net';
-import type { MessageConnection } from 'vscode-jsonrpc/node';
-import { connectionOver } from '../api/connection.ts';
+import { Connection } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
 import { watch } from '../api/panes.ts';
-import { statusOf } from '../api/status.ts';
+import { ReadOnlyGuard } from '../api/read-only-guard.ts';
 import { executeLive } from '../commands/execute.ts';
 import { requireCommand } from '../commands/table.ts';
-import type { LiveTeam } from '../routing/team.ts';
 import { version } from '../support/install.ts';
-import type { Desk } from './desk.ts';
-import { Gate } from './gate.ts';
+import type { LiveTeam } from '../team/live-team.ts';
+import { statusOf } from '../team/status.ts';
+import type { LayoutStore } from './layout-store.ts';
 import { serveSnapshots } from './snapshots.ts';
 import { servePanes } from './viewer.ts';
 
 /** Answers one client for as long as it is connected. */
-export function openSession(team: LiveTeam, desk: Desk, socket: Socket, stop: () => void): MessageConnection {
-  const rpc = connectionOver(socket);
-  const gate = new Gate();
+export function openSession(team: LiveTeam, desk: LayoutStore, socket: Socket, stop: () => void): Connection {
+  const rpc = new Connection(socket);
+  const guard = new ReadOnlyGuard(rpc);
   rpc.onRequest(contract.hello, () => ({ protocol: contract.PROTOCOL, version, pid: process.pid }));
-  rpc.onRequest(contract.status, () => statusOf(team.refresh()));
-  rpc.onRequest(contract.down, () => gate.change(stop));
-  rpc.onRequest(contract.readOnly, () => {
-    gate.readOnly = true;
-  });
+  rpc.onRequest(contract.status, () => statusOf(team.refresh(), team.features));
+  rpc.onRequest(contract.down, () => guard.change(stop));
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
-  rpc.onRequest(contract.command, ({ name, input, caller }) =>
-    gate.command(name, () => executeLive(requireCommand(name), input, caller, team)),
-  );
+  rpc.onRequest(contract.command, ({ name, input, caller }) => {
+    const command = requireCommand(name);
+    const run = (): Promise<unknown> => executeLive(command, input, caller, team);
+    return command.readOnly ? run() : guard.change(run);
+  });
   rpc.onRequest(contract.attach, () => ({
     snapshot: serveSnapshots(team, rpc, socket),
     keys: team.store.getState().project.config.keys,
   }));
-  rpc.onRequest(watch, () => servePanes(team, desk, rpc, socket, gate));
-  rpc.listen();
+  rpc.onRequest(watch, () => servePanes(team, desk, rpc, socket, guard));
   return rpc;
 }

@@ -1,18 +1,18 @@
 import type { Socket } from 'node:net';
-import type { MessageConnection } from 'vscode-jsonrpc/node';
-import { post } from '../api/connection.ts';
+import type { Connection } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
-import { type Snapshot, snapshotOf } from '../api/snapshot.ts';
+import type { Snapshot } from '../api/snapshot.ts';
 import { changesBetween, FEW_TICKETS } from '../api/snapshot-changes.ts';
-import type { LiveTeam } from '../routing/team.ts';
+import type { LiveTeam } from '../team/live-team.ts';
+import { snapshotOf } from '../team/status.ts';
 
 /** After a snapshot, this many times its cost passes before the next, so that a large board cannot hold up routing. */
 const REST = 10;
 const LONGEST_REST_MS = 500;
 
 /** Returns the team as it is, and from then on sends the client what differs. */
-export function serveSnapshots(team: LiveTeam, rpc: MessageConnection, socket: Socket): Snapshot {
-  let sent = snapshotOf(team.store.getState());
+export function serveSnapshots(team: LiveTeam, rpc: Connection, socket: Socket): Snapshot {
+  let sent = snapshotOf(team.store.getState(), team.features);
   let cost = 0;
   let timer: NodeJS.Timeout | undefined;
   const send = (): void => {
@@ -20,9 +20,9 @@ export function serveSnapshots(team: LiveTeam, rpc: MessageConnection, socket: S
     // The slow tick brings a client that is behind up to date later.
     if (socket.writableNeedDrain) return;
     const start = performance.now();
-    const snapshot = snapshotOf(team.store.getState());
+    const snapshot = snapshotOf(team.store.getState(), team.features);
     const changes = changesBetween(sent, snapshot);
-    if (changes) post(() => rpc.sendNotification(contract.snapshot, changes));
+    if (changes) rpc.sendNotification(contract.snapshot, changes);
     sent = snapshot;
     cost = performance.now() - start;
   };

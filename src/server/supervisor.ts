@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { profileFor } from '../agents/registry.ts';
-import type { Seat } from '../routing/seat.ts';
-import type { LiveTeam } from '../routing/team.ts';
+import { type Role, requireRole } from '../config/project.ts';
 import { messageOf } from '../support/errors.ts';
+import { CONFIG_FILE } from '../support/project-root.ts';
 import { oneLine } from '../support/text.ts';
-import { requireRole } from '../team/project.ts';
-import { CONFIG_FILE } from '../team/root.ts';
+import type { LiveTeam } from '../team/live-team.ts';
+import type { RoleRunner } from '../team/role-runner.ts';
 import { MissingProgram } from '../terminal/pty.ts';
 import { linesOf } from '../terminal/screen.ts';
 import { sameAddress } from '../tickets/address.ts';
@@ -24,7 +24,7 @@ type Wait = (signal: AbortSignal) => Promise<unknown>;
 
 /** Keeps one role's agent running. A failure stays in that role's pane. */
 export class Supervisor {
-  readonly seat: Seat;
+  readonly runner: RoleRunner;
   readonly #team: LiveTeam;
   /** What its agent was last started with. */
   settings = '';
@@ -35,10 +35,13 @@ export class Supervisor {
   #resumed = false;
   #exits = 0;
 
-  constructor(team: LiveTeam, seat: Seat) {
+  readonly #prepare: (role: Role) => Promise<void>;
+
+  constructor(team: LiveTeam, runner: RoleRunner, prepare: (role: Role) => Promise<void>) {
+    this.#prepare = prepare;
     this.#team = team;
-    this.seat = seat;
-    seat.pane.on('exit', (cause) => this.#onExit(cause));
+    this.runner = runner;
+    runner.pane.on('exit', (cause) => this.#onExit(cause));
   }
 
   /** Ends the agent if it runs, and starts it. Resolves once it has been launched, or has failed to be. */
@@ -48,39 +51,40 @@ export class Supervisor {
   }
 
   /** The same, once `first` is past any trust or login dialog, which the person should see only once. */
-  startAfter(first: Seat): void {
+  startAfter(first: RoleRunner): void {
     void this.#start(`it starts when ${first.role.id} is past its start-up`, async (signal) => {
       while (!first.startup.over) await once(first, 'change', { signal });
     });
   }
 
   async stop(): Promise<void> {
-    this.seat.ended('it was stopped');
+    this.runner.ended('it was stopped');
     await this.#end();
   }
 
   #end(): Promise<unknown> {
     this.#attempt.abort();
-    this.#ending = Promise.all([this.#ending, this.seat.pane.end()]).then(() => {});
+    this.#ending = Promise.all([this.#ending, this.runner.pane.end()]).then(() => {});
     return this.#ending;
   }
 
   #start(why: string, wait?: Wait): Promise<void> {
-    const { seat } = this;
+    const { runner } = this;
     const { project, history } = this.#team.store.getState();
     const ended = this.#end();
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
-    seat.starting(why);
-    if (wait) seat.pane.announce(`${seat.role.id}: ${why}.`);
-    this.settings = settingsOf(this.#team.store.getState(), seat.role.id);
-    seat.role = history.roles.cast(requireRole(project, seat.role.id));
+    runner.starting(why);
+    if (wait) runner.pane.announce(`${runner.role.id}: ${why}.`);
+    this.settings = settingsOf(this.#team.store.getState(), runner.role.id);
+    runner.role = history.roles.effectiveRole(requireRole(project, runner.role.id));
     this.#launching = this.#launching
       .then(async () => {
         await Promise.all([ended, wait?.(signal)]);
         signal.throwIfAborted();
-        seat.profile = profileFor(seat.role.agent, project.config.agents);
-        this.#resumed = await launch(this.#team, seat, signal);
+        runner.profile = profileFor(runner.role.agent, project.config.agents);
+        await this.#prepare(runner.role);
+        this.#resumed = await launch(this.#team, runner, signal);
         this.#launchedAt = Date.now();
       })
       .catch((error) => {
@@ -90,18 +94,18 @@ export class Supervisor {
   }
 
   #onFailure(error: unknown): void {
-    const { install } = this.seat.profile;
+    const { install } = this.runner.profile;
     const advice = install ? `Install it with: ${install}` : `Correct its command in ${CONFIG_FILE}.`;
-    this.#team.record({ type: 'exited', role: this.seat.role.id, cause: messageOf(error) });
+    this.#team.record({ type: 'exited', role: this.runner.role.id, cause: messageOf(error) });
     this.#giveUp(error instanceof MissingProgram ? `${error.message}. ${advice}` : messageOf(error));
   }
 
   #onExit(cause: string): void {
-    const { role, pane, startup } = this.seat;
+    const { role, pane, startup } = this.runner;
     const output = oneLine(linesOf(pane.screen).filter(Boolean).slice(-OUTPUT_LINES).join(' '));
     const again = `\`agentteam restart ${role.id}\` starts it again.`;
     this.#team.record({ type: 'exited', role: role.id, cause, output });
-    if (this.seat.busySince !== null && startup.ready)
+    if (this.runner.busySince !== null && startup.ready)
       this.#team.record({ type: 'interrupted', role: role.id, goOn: true });
     if (this.#wasHealthy()) this.#exits = 0;
     const delay = BACK_OFF_MS[this.#exits++];
@@ -119,20 +123,20 @@ export class Supervisor {
     const wrote = this.#team.store
       .getState()
       .listing.tickets.some(
-        ({ from, modified }) => modified > this.#launchedAt && sameAddress(from, this.seat.role.id),
+        ({ from, modified }) => modified > this.#launchedAt && sameAddress(from, this.runner.role.id),
       );
     return wrote || Date.now() - this.#launchedAt > HEALTHY_MS;
   }
 
   #dropConversation(): void {
-    const role = this.seat.role.id;
+    const role = this.runner.role.id;
     this.#team.record({ type: 'restarted', role, fresh: true });
     const text = `${role} does not start in its old conversation, so it gets a new one.`;
     this.#team.tell({ key: `unresumable:${role}:${this.#launchedAt}`, text, role });
   }
 
   #giveUp(why: string): void {
-    this.seat.pane.announce(`${this.seat.role.id} stopped: ${why}`);
-    this.seat.ended(why);
+    this.runner.pane.announce(`${this.runner.role.id} stopped: ${why}`);
+    this.runner.ended(why);
   }
 }

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { watch } from 'chokidar';
+import { logFault } from '../support/log.ts';
 import { placeOf, type Workspace } from '../tickets/workspace.ts';
-import { logFault } from './log.ts';
 
 /** Events are only hints, and some file systems send none, so the folder is also looked at this often. */
 const SLOW_TICK_MS = 3000;

@@ -8,3 +8,5 @@ export const version: string = JSON.parse(readFileSync(join(packageRoot, 'packag
 
 /** The command line that runs this very agentteam, whatever PATH holds. */
 export const selfCommand: readonly [string, string] = [process.execPath, join(packageRoot, 'bin', 'agentteam.js')];
+
+export const SHIPPED_ROLES: string = join(packageRoot, 'roles');

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pidtree from 'pidtree';
-import { MARK_VARIABLE } from './mark.ts';
+import { TAG_VARIABLE } from './process-tag.ts';
 
 const GRACE_MS = 2000;
 const POLL_MS = 20;
@@ -33,7 +33,7 @@ export function isRunning(pid: number): boolean {
 }
 
 function marked(mark: string): number[] {
-  const entry = `${MARK_VARIABLE}=${mark}`;
+  const entry = `${TAG_VARIABLE}=${mark}`;
   if (process.platform === 'darwin') {
     // With -E each line ends in the process's environment.
     const { stdout } = spawnSync('/bin/ps', ['-xEww', '-o', 'pid=,command='], {

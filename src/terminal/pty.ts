@@ -7,7 +7,7 @@ import { type IPty, spawn } from 'node-pty';
 import which from 'which';
 import { UserError } from '../support/errors.ts';
 import { InputQueue } from './input-queue.ts';
-import { MARK_VARIABLE } from './mark.ts';
+import { TAG_VARIABLE } from './process-tag.ts';
 import { endProcesses } from './processes.ts';
 
 export interface Program {
@@ -47,7 +47,7 @@ export class Pty {
       cols,
       rows,
       cwd,
-      env: { ...env, [MARK_VARIABLE]: this.mark },
+      env: { ...env, [TAG_VARIABLE]: this.mark },
       // Only so does it set IUTF8, without which Backspace at a plain prompt takes one byte of a character.
       encoding: 'utf8',
     }) as UnixPty;

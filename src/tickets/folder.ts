@@ -1,9 +1,9 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { DirectoryCache } from './directory-cache.ts';
 import { readTicketFile, stampOf } from './file.ts';
 import { isIgnored, numberKey, parseName } from './name.ts';
 import { rolesIn } from './parties.ts';
 import { type Found, interpret } from './reading.ts';
-import { Shelves } from './shelves.ts';
 import type { NearMiss, Ticket } from './ticket.ts';
 import { itemsIn } from './walk.ts';
 import type { Place, Workspace } from './workspace.ts';
@@ -27,7 +27,7 @@ interface Known extends Found {
 /** Reads a workspace's tickets. A later scan costs what changed, not what there is. */
 export class TicketFolder {
   readonly #workspace: Workspace;
-  readonly #shelves: Shelves;
+  readonly #directories: DirectoryCache;
   readonly #files = new Map<string, Known>();
   readonly #faults = new Map<string, string>();
   readonly #suspects = new Set<string>();
@@ -39,7 +39,7 @@ export class TicketFolder {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    this.#shelves = new Shelves(workspace, {
+    this.#directories = new DirectoryCache(workspace, {
       added: (path, place) => this.#add(path, place),
       removed: (path) => this.#changed(this.#files.delete(path)),
       failed: (path, cause) => {
@@ -65,7 +65,7 @@ export class TicketFolder {
   /** Returns the very same listing as long as nothing has changed. With no `team`, the names say who is in it. */
   scan(team: readonly string[] = []): Listing {
     for (const { path } of this.#recent) this.suspect(path);
-    this.#shelves.check(this.#thorough);
+    this.#directories.check(this.#thorough);
     this.#thorough = false;
     for (const path of this.#suspects) this.#refresh(this.#files.get(path));
     this.#suspects.clear();

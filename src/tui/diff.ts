@@ -1,5 +1,5 @@
+import type { TicketDiff } from '../features/changes/index.ts';
 import { inert, oneLine, plural } from '../support/text.ts';
-import type { TicketDiff } from '../workflow/git/changes.ts';
 import { style, wrap } from './styled-text.ts';
 
 /** Laying out more than this would hold up the keyboard. */

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { CONFIG_FILE } from '../team/root.ts';
-import type { KeySettings } from '../team/schema/keys.ts';
+import type { KeySettings } from '../config/schema/keys.ts';
+import { CONFIG_FILE } from '../support/project-root.ts';
 import type { KeySource } from './actions/keymap.ts';
 
 /** Keys are a matter of habit, so the person's own outrank the project's. */
@@ -18,8 +18,8 @@ export async function keySources(project: KeySettings, prefix: string | undefine
 /** Loaded only for those who have such a file, as the parsers are slow to load. */
 async function readKeys(file: string): Promise<KeySettings> {
   const [{ readSettings }, { userConfig }] = await Promise.all([
-    import('../team/settings.ts'),
-    import('../team/schema/keys.ts'),
+    import('../config/settings.ts'),
+    import('../config/schema/keys.ts'),
   ]);
   return readSettings(file, userConfig).keys;
 }

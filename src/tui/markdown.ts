@@ -4,7 +4,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import stringWidth from 'string-width';
-import { columns } from '../commands/columns.ts';
+import { columns } from '../support/columns.ts';
 import { inert } from '../support/text.ts';
 import { style, wrap } from './styled-text.ts';
 

@@ -9,7 +9,7 @@ import { shareSshAgent, sshAgentLink } from '../api/ssh-agent.ts';
 import { UserError } from '../support/errors.ts';
 import { oneLine, plural } from '../support/text.ts';
 import { keepHeapSmall } from '../terminal/heap.ts';
-import { MARK_VARIABLE } from '../terminal/mark.ts';
+import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { ADMIN } from '../tickets/address.ts';
 import { BINDINGS } from './actions/bindings.ts';
 import { Keymap } from './actions/keymap.ts';
@@ -51,9 +51,9 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
   const { rpc } = client;
   if (readOnly) await rpc.sendRequest(contract.readOnly);
   // A change may arrive in the same breath as the first answers.
-  const early: { snapshots: Snapshot[]; desk?: panes.DeskState } = { snapshots: [] };
+  const early: { snapshots: Snapshot[]; desk?: panes.SharedLayout } = { snapshots: [] };
   rpc.onNotification(contract.snapshot, (snapshot) => void early.snapshots.push(snapshot));
-  rpc.onNotification(panes.desk, (desk) => void Object.assign(early, { desk }));
+  rpc.onNotification(panes.layoutChanged, (desk) => void Object.assign(early, { desk }));
   const [attached, desk] = await Promise.all([rpc.sendRequest(contract.attach), rpc.sendRequest(panes.watch)]);
   refuseNesting(attached.snapshot.status.project);
   const keymap = new Keymap(BINDINGS, await keySources(attached.keys, prefix));
@@ -85,7 +85,7 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
     panes: painter.panes,
     command: <Output>(name: string, input: unknown) => callCommand(client, name, input, ADMIN) as Promise<Output>,
     type(pane, bytes) {
-      rpc.notifyNow(panes.input, { pane, bytes });
+      rpc.sendNotification(panes.input, { pane, bytes });
       if (readOnly) ui.say('This client is read-only.', 'error');
     },
     holdKeys: (work) => router.hold(work),
@@ -102,10 +102,10 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
   let sent = '';
   const paint = (state: UiState): void => {
     const view = { sizes: painter.paint(state), focus: state.inFront && state.focus !== TREE ? state.focus : null };
-    if (JSON.stringify(view) !== sent) rpc.notifyNow(panes.view, view);
+    if (JSON.stringify(view) !== sent) rpc.sendNotification(panes.view, view);
     sent = JSON.stringify(view);
   };
-  rpc.handleNow(panes.frames, (frames) => {
+  rpc.onNotification(panes.frames, (frames) => {
     for (const frame of frames) {
       painter.paintFrame(frame);
       if (frame.offer) noteOffer(ui, frame.offer);
@@ -113,7 +113,7 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
       if (frame.bell && frame.pane === store.getState().focus) terminal.write('\x07');
     }
   });
-  rpc.onNotification(panes.desk, (news) => store.setState((state) => withNews(state, news)));
+  rpc.onNotification(panes.layoutChanged, (news) => store.setState((state) => withNews(state, news)));
   rpc.onNotification(contract.snapshot, (changes) =>
     store.setState((state) => withNews(state, { snapshot: mergeSnapshot(state.snapshot, changes), now: Date.now() })),
   );
@@ -143,8 +143,8 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
 
 /** A client in one of its own panes would draw itself for ever. */
 function refuseNesting(project: string): void {
-  if (process.env.AGENTTEAM_PROJECT !== project || !process.env[MARK_VARIABLE]) return;
-  throw new UserError(`This is a pane of that team already. If it is not, unset ${MARK_VARIABLE}.`);
+  if (process.env.AGENTTEAM_PROJECT !== project || !process.env[TAG_VARIABLE]) return;
+  throw new UserError(`This is a pane of that team already. If it is not, unset ${TAG_VARIABLE}.`);
 }
 
 function noteOffer(ui: Ui, offer: string): void {

@@ -1,7 +1,7 @@
 import type { StoreApi } from 'zustand/vanilla';
 import type { Connection } from '../api/connection.ts';
 import { type Layout, tiledRoles, withPanes } from '../api/layout.ts';
-import type { DeskState } from '../api/panes.ts';
+import type { SharedLayout } from '../api/panes.ts';
 import type { Snapshot } from '../api/snapshot.ts';
 import type { RoleStatus } from '../api/status.ts';
 import { messageOf } from '../support/errors.ts';
@@ -13,7 +13,7 @@ import { type Arrangement, arrange, type Size } from './layout.ts';
 import { INITIAL_TREE, type TreeState } from './tree/state.ts';
 
 /** All that one client's screen depends on, but the inside of panes. */
-export interface UiState extends DeskState {
+export interface UiState extends SharedLayout {
   snapshot: Snapshot;
   size: Size;
   /** A pane's id, or the tree's. */
@@ -41,7 +41,7 @@ export interface UiState extends DeskState {
   now: number;
 }
 
-export function initialState(snapshot: Snapshot, desk: DeskState, size: Size): UiState {
+export function initialState(snapshot: Snapshot, desk: SharedLayout, size: Size): UiState {
   const [lead = ''] = tiledRoles(snapshot.status.roles);
   return {
     ...desk,

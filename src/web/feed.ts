@@ -1,12 +1,15 @@
 import { EventEmitter } from 'node:events';
 import { type Client, connect, requireSameProtocol } from '../api/client.ts';
 import * as contract from '../api/contract.ts';
-import { type Snapshot, snapshotOf } from '../api/snapshot.ts';
+import type { Snapshot } from '../api/snapshot.ts';
 import { mergeSnapshot } from '../api/snapshot-changes.ts';
-import { type Records, readRecords } from '../board/records.ts';
+import type { Records } from '../board/records.ts';
+import { type Project, roleIds } from '../config/project.ts';
+import { FEATURES } from '../features/all.ts';
+import { HOLDS, loadProject, readRecords } from '../features/load.ts';
 import { plan } from '../routing/plan.ts';
 import { messageOf } from '../support/errors.ts';
-import { loadProject, type Project, roleIds } from '../team/project.ts';
+import { snapshotOf } from '../team/status.ts';
 
 const RECONNECT_MS = 2000;
 /** Ages and running bars move, and a ticket's text can be edited, with nothing in a snapshot changing. */
@@ -14,7 +17,7 @@ const SLOW_TICK_MS = 10_000;
 const DOWN = 'The team is not running, so this is what its files say. Start it with agentteam up.';
 
 /** The team at one moment. */
-export interface Sight {
+export interface PageState {
   project: Project;
   snapshot: Snapshot;
   records: Records;
@@ -55,7 +58,7 @@ export class Feed extends EventEmitter<{ change: [] }> {
     });
   }
 
-  look(): Sight {
+  look(): PageState {
     try {
       this.#project = loadProject(this.root);
     } catch {
@@ -65,8 +68,8 @@ export class Feed extends EventEmitter<{ change: [] }> {
     const records = readRecords(project.workspace, roleIds(project));
     const now = Date.now();
     if (this.#live) return { project, records, now, snapshot: this.#live, outage: null };
-    const situation = { ...records, project, roles: [], now };
-    const snapshot = snapshotOf({ ...situation, waiting: plan(situation).waiting });
+    const input = { ...records, project, roles: [], now };
+    const snapshot = snapshotOf({ ...input, waiting: plan(input, HOLDS).waiting }, FEATURES);
     return { project, records, now, snapshot, outage: this.#outage };
   }
 

@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { serve } from '@hono/node-server';
+import type { Project } from '../config/project.ts';
 import { hasCode, messageOf, UserError } from '../support/errors.ts';
-import type { Project } from '../team/project.ts';
 import { buildApp } from './app.ts';
 import { Feed } from './feed.ts';
 

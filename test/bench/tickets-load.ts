@@ -1,5 +1,5 @@
 // Reads the workspace in its argument once, in a process of its own, and prints the time and the heap that it took.
-import { readRecords } from '../../src/board/records.ts';
+import { readRecords } from '../../src/features/load.ts';
 import { workspaceAt } from '../../src/tickets/workspace.ts';
 
 function heap(): number {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { columns } from '../../src/commands/columns.ts';
+import { columns } from '../../src/support/columns.ts';
 import { createWhole } from '../../src/support/files.ts';
 import { localDate } from '../../src/support/time.ts';
 import { readJsonLines, SCRIPTED_AGENT, scriptedRole } from '../support/role.ts';

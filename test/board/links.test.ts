@@ -1,8 +1,8 @@
 import { utimesSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { buildBoard } from '../../src/board/board.ts';
-import { plan } from '../../src/routing/plan.ts';
-import { delivered, id, situation } from '../support/situation.ts';
+import { FEATURES } from '../../src/features/all.ts';
+import { delivered, id, plan, planInput } from '../support/plan-input.ts';
 import { front, read, TEAM } from '../tickets/workspace.ts';
 
 const TASK = '@001-PM01-to-DEV01';
@@ -37,7 +37,7 @@ describe('task or reply', () => {
     const { entry, again } = read({ [`${TASK}.md`]: '# A', [`${MIRROR}.md`]: '# B' });
     utimesSync(entry(MIRROR).ticket.path, 1e9, 1e9);
     expect(kinds(again())).toEqual(['reply', 'task']);
-    const journalled = situation({ tickets: { '001-DEV01-to-PM01': '# B', '001-PM01-to-DEV01': '# A' } });
+    const journalled = planInput({ tickets: { '001-DEV01-to-PM01': '# B', '001-PM01-to-DEV01': '# A' } });
     expect(journalled.entry('001-PM01-to-DEV01').kind).toBe('reply');
   });
 });
@@ -110,13 +110,13 @@ describe('parents', () => {
     ['002-PM01-to-DEV01', 'thread_key: logins', true],
     ['001-PM01-to-DEV01', 'priority: P1', true],
   ])('%s with %j is below the request', (child, fields, inferred) => {
-    const { entry } = situation({ tickets: { [ROOT]: front('thread_key: logins'), [child]: front(fields) } });
+    const { entry } = planInput({ tickets: { [ROOT]: front('thread_key: logins'), [child]: front(fields) } });
     expect(entry(child)).toMatchObject({ parent: { id: id(ROOT) }, thread: id(ROOT), inferred });
   });
 
   test('a stated parent outranks the cause, which outranks the thread key', () => {
     const [stated, caused] = ['003-PM01-to-DEV01', '004-PM01-to-QA01'];
-    const { entry } = situation({
+    const { entry } = planInput({
       tickets: {
         [ROOT]: front('thread_key: logins'),
         '002-ADMIN-to-PM01': '# Another',
@@ -132,7 +132,9 @@ describe('parents', () => {
     const { listing, history, entry } = read({ '@001-ADMIN-to-PM01.md': '# A', '@002-PM01-to-DEV01.md': '# B' });
     const fold = (event) => {
       history.apply({ v: 1, at: new Date().toISOString(), ...event });
-      return buildBoard({ tickets: listing.tickets, history, roles: TEAM }).get(id('002-PM01-to-DEV01'));
+      return buildBoard({ features: FEATURES, tickets: listing.tickets, history, roles: TEAM }).get(
+        id('002-PM01-to-DEV01'),
+      );
     };
     expect(fold({ type: 'seen', ticket: id(ROOT) }).parent).toBeNull();
     expect(fold({ type: 'seen', ticket: id('002-PM01-to-DEV01'), parent: id(ROOT) }).parent.state).toBe('open');
@@ -143,7 +145,7 @@ describe('parents', () => {
 
 describe('dependencies', () => {
   const [FIRST, SECOND] = ['106-PM01-to-DEV01', '107-PM01-to-QA01'];
-  const waitOf = (tickets) => plan(situation({ tickets })).waiting.get(id(SECOND))?.detail;
+  const waitOf = (tickets) => plan(planInput({ tickets })).waiting.get(id(SECOND))?.detail;
 
   test.each([
     front('depends_on: [@106-PM01-to-DEV01]'),
@@ -168,7 +170,7 @@ describe('dependencies', () => {
     [front('depends_on: TASK-404'), 1],
     [front('blocked_by: the new staging server'), 1],
   ])('%j holds nothing, with %i warnings', (text, warnings) => {
-    const { entry } = situation({ tickets: { [FIRST]: '# Build', [SECOND]: text } });
+    const { entry } = planInput({ tickets: { [FIRST]: '# Build', [SECOND]: text } });
     expect([entry(SECOND).dependencies.length, entry(SECOND).warnings.length]).toEqual([0, warnings]);
   });
 

@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { instructionsFor } from '../../src/team/instructions.ts';
-import { loadProject } from '../../src/team/project.ts';
+import { instructionsFor } from '../../src/config/instructions.ts';
+import { loadProject } from '../../src/features/load.ts';
 import { AGENTTEAM, sandbox } from '../support/sandbox.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { openScreen } from '../support/screen.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandsPage } from '../../scripts/reference/commands.ts';
 import { configPage, mappingsOf } from '../../scripts/reference/config.ts';
-import { configJsonSchema } from '../../src/team/json-schema.ts';
+import { configJsonSchema } from '../../src/commands/team/schema.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 
 const read = (file: string) => readFileSync(join(REPOSITORY, file), 'utf8');

@@ -1,11 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { repositoryOf } from '../../src/features/changes/project.ts';
 import { CHECKPOINTS, checkpoint, pruneRefs, snapshot } from '../../src/git/checkpoint.ts';
 import { diffOf } from '../../src/git/diff.ts';
 import { dirtyPaths, openRepository, readOnly } from '../../src/git/repository.ts';
 import { workspaceAt } from '../../src/tickets/workspace.ts';
-import { repositoryOf } from '../../src/workflow/git/project.ts';
 import { scratch } from '../support/scratch.ts';
 import { filesIn, gitIn, lines, makeRepository } from './repository.ts';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { summarize } from '../../src/api/tickets.ts';
-import { readRecords } from '../../src/board/records.ts';
-import { loadProject, roleIds } from '../../src/team/project.ts';
+import { roleIds } from '../../src/config/project.ts';
+import { loadProject, readRecords } from '../../src/features/load.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { makeTeam, type TeamOptions } from '../support/team.ts';
 import { until } from '../support/wait.ts';

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { plan } from '../../src/routing/plan.ts';
-import { delivered, id, situation } from '../support/situation.ts';
+import { plan } from '../../test/support/plan-input.ts';
+import { delivered, id, planInput } from '../support/plan-input.ts';
 
-function decide(given: Parameters<typeof situation>[0]) {
-  const { deliveries, waiting } = plan(situation(given));
+function decide(given: Parameters<typeof planInput>[0]) {
+  const { deliveries, waiting } = plan(planInput(given));
   const short = (full: string) => full.replace(id(''), '');
   return {
     next: Object.fromEntries([...deliveries].map(([role, { entry }]) => [role, short(entry.id)])),
@@ -58,5 +58,5 @@ test('a ticket to nobody says so, and one to the person is never typed', () => {
 test('a task for DEV that is being prepared for one of them does not go to another as well', () => {
   const tickets = { '001-PM01-to-DEV': '# Throttle', '002-PM01-to-DEV': '# Log' };
   const roles = { DEV01: { delivering: true, taking: id('001-PM01-to-DEV') } };
-  expect(plan(situation({ tickets, roles })).deliveries.get('DEV02').entry.id).toBe(id('002-PM01-to-DEV'));
+  expect(plan(planInput({ tickets, roles })).deliveries.get('DEV02').entry.id).toBe(id('002-PM01-to-DEV'));
 });

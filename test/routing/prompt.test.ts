@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_PROMPT, promptFor } from '../../src/routing/prompt.ts';
-import { situation } from '../support/situation.ts';
+import { planInput } from '../support/plan-input.ts';
 
 test('whatever the paths, a prompt is one short, harmless line that leads to its ticket', () => {
-  const { board } = situation({
+  const { board } = planInput({
     tickets: { '001-PM01-to-DEV01': '# !rm -rf @secret', '001-DEV01-to-PM01': '---\nverdict: question\n---' },
   });
   const property = fc.property(

@@ -1,7 +1,7 @@
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { callCommand, connect } from '../../src/api/client.ts';
-import { connectionOver } from '../../src/api/connection.ts';
+import { Connection } from '../../src/api/connection.ts';
 import * as contract from '../../src/api/contract.ts';
 import * as panes from '../../src/api/panes.ts';
 import { runtimeFile } from '../../src/api/runtime.ts';
@@ -37,9 +37,9 @@ test('the server takes nothing from a read-only client', async () => {
   const { rpc } = client;
   await rpc.sendRequest(contract.readOnly);
   const { layout } = await rpc.sendRequest(panes.watch);
-  rpc.notifyNow(panes.input, { pane: 'PM01', bytes: 'typed\r' });
-  rpc.notifyNow(panes.pointer, { pane: 'PM01', bytes: 'pointed\r' });
-  rpc.notifyNow(panes.arrange, { ...layout, treeWidth: 99 });
+  rpc.sendNotification(panes.input, { pane: 'PM01', bytes: 'typed\r' });
+  rpc.sendNotification(panes.pointer, { pane: 'PM01', bytes: 'pointed\r' });
+  rpc.sendNotification(panes.arrange, { ...layout, treeWidth: 99 });
   for (const attempt of [
     () => rpc.sendRequest(contract.down),
     () => rpc.sendRequest(panes.openShell, { id: ':shell1', beside: 'PM01', layout }),
@@ -81,9 +81,8 @@ test('a client tells the person what to do about a server of another version', a
   const team = makeTeam({ roles: ['PM01'] });
   process.env.AGENTTEAM_RUNTIME_DIR = team.env.AGENTTEAM_RUNTIME_DIR;
   const old = createServer((socket) => {
-    const rpc = connectionOver(socket);
+    const rpc = new Connection(socket);
     rpc.onRequest(contract.hello, () => ({ protocol: 0, version: '0.0.1', pid: process.pid }));
-    rpc.listen();
   }).listen(runtimeFile(team.root, 'sock'));
   onTestFinished(() => void old.close());
   const screen = await team.attach();

@@ -1,6 +1,6 @@
 import type { Entry } from '../../src/board/entry.ts';
-import { readRecords } from '../../src/board/records.ts';
-import { loadProject, roleIds } from '../../src/team/project.ts';
+import { roleIds } from '../../src/config/project.ts';
+import { loadProject, readRecords } from '../../src/features/load.ts';
 import { writeAnswer } from '../../src/tickets/write.ts';
 import type { makeTeam } from './team.ts';
 import { until } from './wait.ts';

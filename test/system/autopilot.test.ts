@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { LIST, night } from '../backlog/night.ts';
+import { LIST, night } from '../features/backlog/night.ts';
 import { SCRIPTED_AGENT } from '../support/role.ts';
 import { AGENTTEAM } from '../support/sandbox.ts';
 import { openScreen } from '../support/screen.ts';

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { LIST, night } from '../backlog/night.ts';
-import { sixItems } from '../backlog/six.ts';
+import { LIST, night } from '../features/backlog/night.ts';
+import { sixItems } from '../features/backlog/six.ts';
 import { writeFiles } from '../support/scratch.ts';
 
 type Night = ReturnType<typeof night>;

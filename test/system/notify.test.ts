@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { receiver } from '../notify/receiver.ts';
+import { receiver } from '../features/notify/receiver.ts';
 import { makeTeam, startTeam } from '../support/team.ts';
 
 test('each occasion is told once, with its ticket and role, and a restart repeats none', async () => {

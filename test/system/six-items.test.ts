@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { LIST, night } from '../backlog/night.ts';
-import { sixItems } from '../backlog/six.ts';
+import { LIST, night } from '../features/backlog/night.ts';
+import { sixItems } from '../features/backlog/six.ts';
 
 test('of six items the right ones are marked and committed, whatever their agent marks', async () => {
   const { team, act, verify } = sixItems('shared');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { scaffold } from '../../src/team/scaffold.ts';
+import { scaffold } from '../../src/commands/init/scaffold.ts';
 import { desk, play } from '../support/play.ts';
 import { SCRIPTED_AGENT } from '../support/role.ts';
 import { REPOSITORY } from '../support/sandbox.ts';

@@ -9,9 +9,9 @@ import { scratch } from '../support/scratch.ts';
 /** What a sender does that pastes, waits 300 ms and presses Enter. */
 const UNGUARDED = [
   [
-    'routing/courier.ts',
-    'seat.keyboard.hold();',
-    "seat.pane.paste(errand.prompt); await pause(300); seat.pane.write('\\r'); return 'unverified';",
+    'host/submit-prompt.ts',
+    'runner.keyboard.hold();',
+    "runner.pane.paste(submission.prompt); await pause(300); runner.pane.write('\\r'); return 'unverified';",
   ],
   ['routing/readiness.ts', 'if (draft)', 'if (false)'],
 ];

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
-import { stockOf } from '../../src/board/stock.ts';
+import { preexistingTickets } from '../../src/board/preexisting-tickets.ts';
 import { localDate } from '../../src/support/time.ts';
 import { moveToArchive } from '../../src/tickets/archive.ts';
 import { TicketFolder } from '../../src/tickets/folder.ts';
@@ -98,7 +98,7 @@ test('taking stock counts old mail as delivered, and holds the open tasks from b
     '@004-PM01-to-DVE01.md': '# Misnamed',
     [`TASK-${today}-001-PM01-to-DEV01.md`]: '# Today',
   });
-  const { delivered, held } = stockOf(records, Date.now());
+  const { delivered, held } = preexistingTickets(records, Date.now());
   const short = (ids: string[]) => ids.map((id) => id.replace('TASK-20260105-', '')).sort();
   expect(short(delivered.map(({ id }) => id))).toEqual(['002-QA01-to-PM01', '003-PM01-to-ALL']);
   expect(short(held)).toEqual(['001-PM01-to-DEV01', '004-PM01-to-DEV01', '004-PM01-to-DVE01']);

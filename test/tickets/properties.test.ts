@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { summarize } from '../../src/api/tickets.ts';
 import { buildBoard } from '../../src/board/board.ts';
 import { History } from '../../src/board/history.ts';
+import { FEATURES } from '../../src/features/all.ts';
 import { localDate } from '../../src/support/time.ts';
 import { canonical, isReserved } from '../../src/tickets/address.ts';
 import { formatId, parseName } from '../../src/tickets/name.ts';
@@ -89,7 +90,7 @@ test('the board does not depend on the order in which files are read, and its li
     const { tickets } = fill(given).listing;
     const place = ({ id }) => given.find(([file]) => file === `${id}.md`)[2];
     const [board, shuffled] = [tickets, tickets.toSorted((a, b) => place(a) - place(b))].map((order) => [
-      ...buildBoard({ tickets: order, history: new History(), roles: TEAM }).values(),
+      ...buildBoard({ features: FEATURES, tickets: order, history: new History([], FEATURES), roles: TEAM }).values(),
     ]);
     const plain = (entry) => summarize(entry, '/', new Map());
     expect(shuffled.map(plain)).toEqual(board.map(plain));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { loadProject } from '../../src/team/project.ts';
-import { readRoleFile } from '../../src/team/role-file.ts';
+import { readRoleFile } from '../../src/config/role-file.ts';
+import { loadProject } from '../../src/features/load.ts';
 import { scratch } from '../support/scratch.ts';
 import { front, read } from './workspace.ts';
 

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
-import { nearMissesOf } from '../../src/board/misses.ts';
-import { readRecords } from '../../src/board/records.ts';
+import { nearMissesOf } from '../../src/board/near-misses.ts';
+import { readRecords } from '../../src/features/load.ts';
 import { workspaceAt } from '../../src/tickets/workspace.ts';
 import { scratch } from '../support/scratch.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { userConfig } from '../../src/team/schema/keys.ts';
+import { userConfig } from '../../src/config/schema/keys.ts';
 import { BINDINGS } from '../../src/tui/actions/bindings.ts';
 import { Keymap, labelOf } from '../../src/tui/actions/keymap.ts';
 import { COPY_KEYS } from '../../src/tui/copy/keys.ts';

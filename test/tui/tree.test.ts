@@ -1,19 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { snapshotOf } from '../../src/api/snapshot.ts';
-import { plan } from '../../src/routing/plan.ts';
+import { FEATURES } from '../../src/features/all.ts';
+import { snapshotOf } from '../../src/team/status.ts';
 import { TREE } from '../../src/tui/layout.ts';
 import { renderMarkdown } from '../../src/tui/markdown.ts';
 import { Regions } from '../../src/tui/screen/region.ts';
 import { treeRows } from '../../src/tui/tree/rows.ts';
 import { INITIAL_TREE } from '../../src/tui/tree/state.ts';
 import { drawTree, treeProps } from '../../src/tui/tree/tree.tsx';
-import { delivered, id, situation } from '../support/situation.ts';
+import { delivered, id, plan, planInput } from '../support/plan-input.ts';
 
 const NOON = new Date(2026, 0, 5, 12);
 
 function snapshotFor(given) {
-  const snapshot = snapshotOf({ ...given, ...plan(given) });
+  const snapshot = snapshotOf({ ...given, ...plan(given) }, FEATURES);
   return { ...snapshot, tickets: snapshot.tickets.map((ticket) => ({ ...ticket, created: NOON.toISOString() })) };
 }
 
@@ -37,7 +37,7 @@ test('a line that only moved is not drawn again', () => {
 
 test('the tree shows threads, states, ages and why a ticket waits', () => {
   const parent = `parent: ${id('001-ADMIN-to-PM01')}`;
-  const given = situation({
+  const given = planInput({
     tickets: {
       '001-ADMIN-to-PM01': '# Throttle logins',
       '002-PM01-to-DEV01': `---\n${parent}\n---\n# Add the limiter`,
@@ -56,7 +56,7 @@ test('the tree shows threads, states, ages and why a ticket waits', () => {
 });
 
 test("a request shows its run's steps, its round and its thread's tokens", () => {
-  const snapshot = snapshotFor(situation({ tickets: { '001-ADMIN-to-SYSTEM': '# Ship' } }));
+  const snapshot = snapshotFor(planInput({ tickets: { '001-ADMIN-to-SYSTEM': '# Ship' } }));
   const ticket = id('001-ADMIN-to-SYSTEM');
   const steps = Object.entries({ plan: 'done', design: 'skipped', build: 'running', verify: 'to-come' });
   snapshot.status.runs = [{ ticket, round: 2, steps: steps.map(([id, state]) => ({ id, state })) }];
@@ -69,7 +69,7 @@ test("a request shows its run's steps, its round and its thread's tokens", () =>
 });
 
 test('a ticket for no role has one row, and a copied ticket is as old as its name', () => {
-  const snapshot = snapshotFor(situation({ tickets: { '001-PM01-to-DVE01': '# Lost' } }));
+  const snapshot = snapshotFor(planInput({ tickets: { '001-PM01-to-DVE01': '# Lost' } }));
   snapshot.tickets[0].date = '20260101';
   expect(draw(snapshot)).toEqual([
     ' ○ 001 Lost                   DVE01  3d',
@@ -94,12 +94,12 @@ test.each([
     '004-PM01-to-DVE01 ': '# Misnamed',
   };
   const tree = { ...INITIAL_TREE, filter, folded: new Set([id('001-ADMIN-to-PM01')]) };
-  const rows = treeRows(snapshotFor(situation({ tickets })), tree);
+  const rows = treeRows(snapshotFor(planInput({ tickets })), tree);
   expect(rows.map(({ ticket, label }) => ticket?.seq ?? label).join(' ')).toBe(kept);
 });
 
 test('of 10,000 tickets, each below the last, only the rows around the selection are drawn', () => {
-  const snapshot = snapshotFor(situation({ tickets: { '001-PM01-to-DEV01': '# Deep' } }));
+  const snapshot = snapshotFor(planInput({ tickets: { '001-PM01-to-DEV01': '# Deep' } }));
   const [ticket] = snapshot.tickets;
   snapshot.tickets = Array.from({ length: 10_000 }, (_, n) => ({ ...ticket, id: `${n}`, seq: n, parent: `${n - 1}` }));
   const state = { snapshot, tree: { ...INITIAL_TREE, selected: '5000' }, focus: TREE, now: 0 };

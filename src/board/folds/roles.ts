@@ -1,8 +1,8 @@
+import type { Role } from '../../config/project.ts';
 import type { JournalLine } from '../../journal/event.ts';
-import type { Player } from '../../journal/events/roles.ts';
-import type { Role } from '../../team/project.ts';
+import type { AgentChoice } from '../../journal/events/roles.ts';
 
-export interface Conversation extends Player {
+export interface Conversation extends AgentChoice {
   id: string;
   role: string;
   /** Where its agent worked. */
@@ -24,7 +24,7 @@ export class RoleHistory {
   readonly continuedAt = new Map<string, number>();
   /** The marks of processes that no clean stop has ended, with the project folder of the server that ran them. */
   readonly #marks = new Map<string, { mark: string; root?: string }>();
-  readonly #switches = new Map<string, Player & { configured: Player }>();
+  readonly #switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
   #root: string | undefined;
 
   apply(line: JournalLine): void {
@@ -38,7 +38,7 @@ export class RoleHistory {
   }
 
   /** A role as it is played now, after any `switch`. Its `args` are for the agent that the config names. */
-  cast(role: Role): Role {
+  effectiveRole(role: Role): Role {
     const switched = this.#switches.get(role.id);
     if (switched?.configured.agent !== role.agent || switched.configured.model !== role.model) return role;
     const { agent, model } = switched;

@@ -1,4 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
+import type { Ruling } from '../../journal/events/tickets.ts';
 
 export interface Sighting {
   order: number;
@@ -9,11 +10,12 @@ export interface Sighting {
 
 /** What the journal says of each ticket, apart from its deliveries. */
 export class TicketHistory {
-  stockTaken = false;
+  started = false;
   /** The digest of each message that was there before the first start. */
   readonly inherited = new Map<string, string>();
   readonly held = new Set<string>();
   readonly released = new Set<string>();
+  readonly rulings = new Map<string, Ruling>();
   readonly seen = new Map<string, Sighting>();
   /** How many sightings have said where their ticket belongs. */
   causes = 0;
@@ -31,13 +33,15 @@ export class TicketHistory {
     const idle = line.type === 'worked' || (line.type === 'seen' && !line.parent && !line.beside);
     if (!idle) this.revision++;
     if (line.type === 'stock') {
-      this.stockTaken = true;
+      this.started = true;
       for (const { id, digest } of line.delivered) this.inherited.set(id, digest);
       for (const id of line.held) this.held.add(id);
       for (const file of line.misnamed ?? []) this.misnamed.add(file);
     } else if (line.type === 'seen' && !this.seen.has(line.ticket)) {
       this.seen.set(line.ticket, { order: this.seen.size, parent: line.parent, beside: line.beside, open: line.open });
       if (line.parent || line.beside) this.causes++;
+    } else if (line.type === 'ruled') {
+      this.rulings.set(line.ticket, line);
     } else if (line.type === 'released') {
       this.released.add(line.ticket);
     } else if (line.type === 'misnamed') {

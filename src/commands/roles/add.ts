@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import * as z from 'zod';
-import { writeNote } from '../../routing/note.ts';
+import * as api from '../../api/client.ts';
+import { loadProject } from '../../features/load.ts';
 import { UserError } from '../../support/errors.ts';
-import { loadProject } from '../../team/project.ts';
-import { CONFIG_FILE } from '../../team/root.ts';
-import { SYSTEM } from '../../tickets/address.ts';
-import { defineCommand } from '../command.ts';
+import { CONFIG_FILE } from '../../support/project-root.ts';
+import { defineCommand } from '../../team/command.ts';
+import { writeNote } from '../../team/notes.ts';
+import { addRole } from './add-role.ts';
 
 export const add = defineCommand({
   name: 'add',
@@ -21,7 +22,6 @@ export const add = defineCommand({
   }),
   positional: ['role'],
   async run({ role: address, prompt: file, agent, model }, { project: { root }, cwd, caller }) {
-    const [{ addRole }, api] = await Promise.all([import('../../team/add-role.ts'), import('../../api/client.ts')]);
     const role = address.replace(/-(?=\d+$)/, '');
     if (file && !existsSync(resolve(cwd, file))) throw new UserError(`${file} does not exist. ${role} was not added.`);
     // Inside the server the project may be older than the file.
@@ -33,7 +33,7 @@ export const add = defineCommand({
     await api.callCommand(client, 'reload', {}, caller).finally(client.close);
     const body = `You can send it tasks. \`agentteam brief ${role}\` shows what it does.`;
     const lead = project.roles[0]?.id ?? role;
-    writeNote(project, { from: SYSTEM, to: lead, title: `${role} has joined the team`, body });
+    writeNote(project, { to: lead, title: `${role} has joined the team`, body });
     return { role, prompt, started: true };
   },
   print: ({ role, prompt, started }) =>

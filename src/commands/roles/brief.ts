@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import { instructionsFor } from '../../team/instructions.ts';
-import { requireRole } from '../../team/project.ts';
-import { titled } from '../../tickets/content.ts';
-import { writeTicket } from '../../tickets/write.ts';
-import { defineCommand } from '../command.ts';
-import { sent } from '../tickets/shared.ts';
+import { instructionsFor } from '../../config/instructions.ts';
+import { requireRole } from '../../config/project.ts';
+import { defineCommand } from '../../team/command.ts';
+import { sent } from '../../team/command-arguments.ts';
+import { writeNote } from '../../team/notes.ts';
 
 export const brief = defineCommand({
   name: 'brief',
@@ -19,12 +18,9 @@ export const brief = defineCommand({
     const role = requireRole(project, address ?? caller);
     const text = instructionsFor(project, role);
     if (print || role.id === caller) return { text, file: null };
-    const body = titled('Your instructions again', `Read these in full, and work by them from now on.\n\n${text}`);
-    return {
-      text,
-      file: sent(project, writeTicket(project.workspace, { from: caller, to: role.id, fields: { type: 'note' }, body }))
-        .file,
-    };
+    const body = `Read these in full, and work by them from now on.\n\n${text}`;
+    const note = writeNote(project, { from: caller, to: role.id, title: 'Your instructions again', body });
+    return { text, file: sent(project, note).file };
   },
   print: ({ text, file }) => file ?? text.trimEnd(),
 });

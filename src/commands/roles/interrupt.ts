@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { interruptTurn } from '../../routing/interrupt.ts';
 import { UserError } from '../../support/errors.ts';
-import { defineCommand } from '../command.ts';
-import { requireSeat, roleArgument } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { interruptTurn } from '../../team/interrupt.ts';
+import { requireRunner, roleArgument } from './role-argument.ts';
 
 export const interrupt = defineCommand({
   name: 'interrupt',
@@ -11,9 +11,9 @@ export const interrupt = defineCommand({
   input: z.object({ role: roleArgument }),
   positional: ['role'],
   async run({ role }, call) {
-    const seat = requireSeat(call, role);
-    const interrupted = await interruptTurn(call.team, seat, { goOn: false });
-    const { id, state } = seat.view;
+    const runner = requireRunner(call, role);
+    const interrupted = await interruptTurn(call.team, runner, { goOn: false });
+    const { id, state } = runner.view;
     if (!interrupted && state === 'asking') throw new UserError(`${id} shows a dialog, which is yours to answer.`);
     return { role: id, interrupted };
   },

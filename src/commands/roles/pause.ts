@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { interruptTurn } from '../../routing/interrupt.ts';
-import { defineCommand } from '../command.ts';
-import { chosenRoles, requireSeat, roleOrAll } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { interruptTurn } from '../../team/interrupt.ts';
+import { chosenRoles, requireRunner, roleOrAll } from './role-argument.ts';
 
 export const pause = defineCommand({
   name: 'pause',
@@ -16,7 +16,7 @@ export const pause = defineCommand({
     const paused = chosenRoles(call.project, role);
     call.team.record(...paused.map((id) => ({ type: 'paused' as const, role: id })));
     const stopped = await Promise.all(
-      paused.map((id) => now && interruptTurn(call.team, requireSeat(call, id), { goOn: true })),
+      paused.map((id) => now && interruptTurn(call.team, requireRunner(call, id), { goOn: true })),
     );
     return { paused, interrupted: paused.filter((_, index) => stopped[index]) };
   },

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { defineCommand } from '../command.ts';
-import { requireLaunched, requireSeat, roleArgument } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { requireLaunched, requireRunner, roleArgument } from './role-argument.ts';
 
 export const restart = defineCommand({
   name: 'restart',
@@ -13,10 +13,10 @@ export const restart = defineCommand({
   }),
   positional: ['role'],
   async run({ role, fresh }, call) {
-    const seat = requireSeat(call, role);
-    await call.team.restart(seat.role.id, { fresh });
-    requireLaunched(seat);
-    return { role: seat.role.id, fresh };
+    const runner = requireRunner(call, role);
+    await call.team.restart(runner.role.id, { fresh });
+    requireLaunched(runner);
+    return { role: runner.role.id, fresh };
   },
   print: ({ role, fresh }) => `Restarted ${role}${fresh ? ' in a new conversation' : ''}.`,
 });

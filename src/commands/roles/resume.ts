@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { defineCommand } from '../command.ts';
-import { chosenRoles, roleOrAll } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { chosenRoles, roleOrAll } from './role-argument.ts';
 
 export const resume = defineCommand({
   name: 'resume',

@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { requireRole } from '../../config/project.ts';
+import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
 import { UserError } from '../../support/errors.ts';
-import { requireRole } from '../../team/project.ts';
-import { BUILT_IN_AGENTS } from '../../team/schema/agents.ts';
-import { defineCommand } from '../command.ts';
-import { requireLaunched, requireSeat, roleArgument } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { switchRole } from '../../team/switch-role.ts';
+import { requireLaunched, requireRunner, roleArgument } from './role-argument.ts';
 
 export const switchCommand = defineCommand({
   name: 'switch',
@@ -21,17 +22,16 @@ export const switchCommand = defineCommand({
   }),
   positional: ['role'],
   async run(input, call) {
-    const { switchRole } = await import('../../routing/switch.ts');
-    const seat = requireSeat(call, input.role);
+    const runner = requireRunner(call, input.role);
     const configured = requireRole(call.project, input.role);
-    const agent = input.agent ?? (input.model ? seat.role.agent : configured.agent);
+    const agent = input.agent ?? (input.model ? runner.role.agent : configured.agent);
     const model = input.model ?? (agent === configured.agent ? configured.model : undefined);
     const result = { role: configured.id, agent, model: model ?? null };
-    if (agent === seat.role.agent && model === seat.role.model) {
+    if (agent === runner.role.agent && model === runner.role.model) {
       throw new UserError(`${result.role} is with ${describe(result)} already. Name another with --agent or --model.`);
     }
-    await switchRole(call.team, seat, { agent, model }, 'the person gave the role to you');
-    requireLaunched(seat);
+    await switchRole(call.team, runner, { agent, model }, 'the person gave the role to you');
+    requireLaunched(runner);
     return result;
   },
   print: (result) => `${result.role} is now with ${describe(result)}.`,

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { isUnfinished } from '../../board/entry.ts';
-import { tasksInHand } from '../../routing/hands.ts';
-import { writeNote } from '../../routing/note.ts';
-import { requireRole } from '../../team/project.ts';
-import { defineCommand } from '../command.ts';
-import { sent } from '../tickets/shared.ts';
-import { roleArgument } from './shared.ts';
+import { requireRole } from '../../config/project.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
+import { defineCommand } from '../../team/command.ts';
+import { sent } from '../../team/command-arguments.ts';
+import { writeNote } from '../../team/notes.ts';
+import { roleArgument } from './role-argument.ts';
 
 const TITLE_LENGTH = 80;
 
@@ -19,7 +19,7 @@ export const tell = defineCommand({
     const { id: to } = requireRole(project, role);
     const now = records();
     const about =
-      tasksInHand(now).get(to) ?? [...now.board.values()].findLast((task) => task.holder === to && isUnfinished(task));
+      currentTasks(now).get(to) ?? [...now.board.values()].findLast((task) => task.holder === to && isUnfinished(task));
     const title = [...(text.split('\n', 1)[0] ?? '')].slice(0, TITLE_LENGTH).join('');
     return sent(project, writeNote(project, { from: caller, to, about, title, body: title === text ? '' : text }));
   },

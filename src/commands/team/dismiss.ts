@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { plural } from '../../support/text.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const dismiss = defineCommand({
   name: 'dismiss',

@@ -1,9 +1,12 @@
 import * as z from 'zod';
+import { connect } from '../../api/client.ts';
+import * as contract from '../../api/contract.ts';
 import { History } from '../../board/history.ts';
+import { loadProject } from '../../features/load.ts';
 import { readJournal } from '../../journal/journal.ts';
-import { loadProject } from '../../team/project.ts';
-import { requireRoot } from '../../team/root.ts';
-import { defineCommand } from '../command.ts';
+import { requireRoot } from '../../support/project-root.ts';
+import { defineCommand } from '../../team/command.ts';
+import { endProcesses } from '../../terminal/processes.ts';
 
 export const down = defineCommand({
   name: 'down',
@@ -22,7 +25,6 @@ export const down = defineCommand({
 
 /** Stops a server of any version, and returns once it has ended. False means that none was running. */
 export async function stopServer(root: string): Promise<boolean> {
-  const [{ connect }, contract] = await Promise.all([import('../../api/client.ts'), import('../../api/contract.ts')]);
   const client = await connect(root);
   if (!client) return false;
   // The socket closes when the server's process ends, which may be before its answer is read.
@@ -32,7 +34,6 @@ export async function stopServer(root: string): Promise<boolean> {
 
 /** A server that was killed has left its agents and checks behind, and there may be no next one to end them. */
 async function endLeftovers(root: string): Promise<void> {
-  const { endProcesses } = await import('../../terminal/processes.ts');
-  const { roles, rules } = new History(readJournal(loadProject(root).workspace.journal).lines);
-  await Promise.all([...roles.leftoversIn(root), ...rules.leftoversIn(root)].map((mark) => endProcesses(mark)));
+  const { roles, shell } = new History(readJournal(loadProject(root).workspace.journal).lines, []);
+  await Promise.all([...roles.leftoversIn(root), ...shell.leftoversIn(root)].map((mark) => endProcesses(mark)));
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { describeLine } from '../../journal/describe.ts';
 import type { JournalLine } from '../../journal/event.ts';
 import { JournalTail } from '../../journal/tail.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../../team/command.ts';
 
 const FOLLOW_MS = 200;
 

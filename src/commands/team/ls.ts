@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { connect } from '../../api/client.ts';
+import * as contract from '../../api/contract.ts';
 import { knownRoots } from '../../api/runtime.ts';
 import type { Status } from '../../api/status.ts';
-import { columns } from '../columns.ts';
-import { defineCommand } from '../command.ts';
+import { columns } from '../../support/columns.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const ls = defineCommand({
   name: 'ls',
@@ -10,7 +12,6 @@ export const ls = defineCommand({
   where: 'anywhere',
   input: z.object({}),
   async run(): Promise<Status[]> {
-    const [{ connect }, contract] = await Promise.all([import('../../api/client.ts'), import('../../api/contract.ts')]);
     const answers = await Promise.allSettled(
       knownRoots().map(async (root) => {
         const client = await connect(root);

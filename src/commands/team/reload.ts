@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { instructionsFor } from '../../config/instructions.ts';
+import { loadProject } from '../../features/load.ts';
 import { UserError } from '../../support/errors.ts';
-import { instructionsFor } from '../../team/instructions.ts';
-import { loadProject } from '../../team/project.ts';
-import { CONFIG_FILE } from '../../team/root.ts';
-import { defineCommand } from '../command.ts';
+import { CONFIG_FILE } from '../../support/project-root.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const reload = defineCommand({
   name: 'reload',

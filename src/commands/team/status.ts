@@ -1,15 +1,18 @@
 import * as z from 'zod';
-import { requireRoot } from '../../team/root.ts';
-import { columns } from '../columns.ts';
-import { defineCommand } from '../command.ts';
+import * as api from '../../api/client.ts';
+import * as contract from '../../api/contract.ts';
+import { columns } from '../../support/columns.ts';
+import { requireRoot } from '../../support/project-root.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const status = defineCommand({
   name: 'status',
   summary: "Show each role's state, and what needs you",
   where: 'anywhere',
+  readOnly: true,
+  mcp: 'anyone',
   input: z.object({}),
   async run(_, { cwd }) {
-    const [api, contract] = await Promise.all([import('../../api/client.ts'), import('../../api/contract.ts')]);
     const client = await api.requireServer(requireRoot(cwd));
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },

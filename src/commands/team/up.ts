@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import type { Client } from '../../api/client.ts';
+import * as contract from '../../api/contract.ts';
+import { ensureServer } from '../../api/launcher.ts';
+import { loadProject } from '../../features/load.ts';
+import { requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
-import { instructionsFor } from '../../team/instructions.ts';
-import { loadProject } from '../../team/project.ts';
-import { requireRoot } from '../../team/root.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const up = defineCommand({
   name: 'up',
@@ -12,8 +12,7 @@ export const up = defineCommand({
   where: 'anywhere',
   input: z.object({}),
   async run(_, { cwd }) {
-    const contract = await import('../../api/contract.ts');
-    const client = await ensureServer(requireRoot(cwd));
+    const client = await ensureServer(requireRoot(cwd), loadProject);
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },
   print: ({ pid, roles }) =>
@@ -22,15 +21,3 @@ export const up = defineCommand({
       ...roles.filter(({ state }) => state === 'exited').map(({ id, why }) => `${id} is not running: ${why}`),
     ].join('\n'),
 });
-
-/** Connects to the project's server, and starts it if need be. */
-export async function ensureServer(root: string, serverArgs: string[] = []): Promise<Client> {
-  const { connect } = await import('../../api/client.ts');
-  const running = await connect(root);
-  if (running) return running;
-  // Read here first, so that a mistake is reported to the person and not to a log.
-  const project = loadProject(root);
-  for (const role of project.roles) instructionsFor(project, role);
-  const { launchServer } = await import('../../api/launcher.ts');
-  return launchServer(project, serverArgs);
-}

@@ -2,15 +2,15 @@ import { relative } from 'node:path';
 import * as z from 'zod';
 import { type Entry, isUnfinished } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
-import { awaitsPerson } from '../../board/mail.ts';
+import { awaitsPerson } from '../../board/unread.ts';
 import { pendingTickets } from '../../routing/queue.ts';
 import { groupBy } from '../../support/collections.ts';
 import { UserError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
+import { defineCommand } from '../../team/command.ts';
+import { ticketArgument } from '../../team/command-arguments.ts';
 import { isPerson } from '../../tickets/address.ts';
 import { moveToArchive } from '../../tickets/archive.ts';
-import { defineCommand } from '../command.ts';
-import { ticketArgument } from './shared.ts';
 
 export const archive = defineCommand({
   name: 'archive',

@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { summarize, type TicketSummary } from '../../api/tickets.ts';
-import { defineCommand } from '../command.ts';
+import { defineCommand } from '../../team/command.ts';
 
 export const archived = defineCommand({
   name: 'archived',
   summary: 'List the archive, which snapshots leave out',
   where: 'files',
+  readOnly: true,
   hidden: true,
   input: z.object({}),
   run: (_, { project, records }): TicketSummary[] =>

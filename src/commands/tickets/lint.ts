@@ -3,12 +3,12 @@ import * as z from 'zod';
 import { type NearMissSummary, summarizeMiss } from '../../api/tickets.ts';
 import { circlesIn } from '../../board/dependencies.ts';
 import { isUnfinished } from '../../board/entry.ts';
-import { nearMissesOf } from '../../board/misses.ts';
+import { nearMissesOf } from '../../board/near-misses.ts';
 import type { Records } from '../../board/records.ts';
 import { plural } from '../../support/text.ts';
+import { defineCommand } from '../../team/command.ts';
 import { fixable, rename } from '../../tickets/fix.ts';
-import { defineCommand } from '../command.ts';
-import { dirOption, sourceOf } from './shared.ts';
+import { dirOption, sourceOf } from './source.ts';
 
 interface Finding extends NearMissSummary {
   /** An `error` is a file that cannot be routed. A `fixed` one has been renamed to `likely`. */
@@ -21,6 +21,7 @@ export const lint = defineCommand({
   name: 'lint',
   summary: 'Find the files that look meant as tickets and cannot be routed',
   where: 'anywhere',
+  readOnly: true,
   input: z.object({
     fix: z.boolean().optional().describe('rename those that have one right name'),
     dir: dirOption,

@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import { summarize, type TicketSummary } from '../../api/tickets.ts';
-import { nearMissesOf } from '../../board/misses.ts';
+import { nearMissesOf } from '../../board/near-misses.ts';
+import { columns } from '../../support/columns.ts';
 import { plural } from '../../support/text.ts';
-import { columns } from '../columns.ts';
-import { defineCommand } from '../command.ts';
-import { dirOption, sourceOf, waitingReasons } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { dirOption, sourceOf, waitingReasons } from './source.ts';
 
 export const tickets = defineCommand({
   name: 'tickets',
   summary: 'List the tickets, and why any of them waits',
   where: 'anywhere',
+  readOnly: true,
+  mcp: 'anyone',
   input: z.object({
     all: z.boolean().optional().describe('include the archive'),
     dir: dirOption,

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { requireTicket } from '../../board/lookup.ts';
-import { hasReceived } from '../../board/mail.ts';
+import { hasReceived } from '../../board/unread.ts';
+import { defineCommand } from '../../team/command.ts';
+import { ticketArgument } from '../../team/command-arguments.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
-import { defineCommand } from '../command.ts';
-import { ticketArgument } from './shared.ts';
 
 export const markRead = defineCommand({
   name: 'mark-read',

@@ -1,17 +1,21 @@
 import * as z from 'zod';
+import { callCommand, connect } from '../../api/client.ts';
 import { type Board, current, type Entry, isUnfinished } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import type { Records } from '../../board/records.ts';
-import { handover, withoutRepairs } from '../../routing/handover.ts';
-import { tasksInHand } from '../../routing/hands.ts';
+import { type Project, roleIds } from '../../config/project.ts';
+import { FEATURES } from '../../features/all.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
 import { UserError } from '../../support/errors.ts';
-import { type Project, roleIds } from '../../team/project.ts';
-import { SYSTEM, sameAddress } from '../../tickets/address.ts';
+import { defineCommand } from '../../team/command.ts';
+import { type Sent, sent } from '../../team/command-arguments.ts';
+import { handover, withoutRepairs } from '../../team/handover.ts';
+import { writeNote } from '../../team/notes.ts';
+import { sameAddress } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import { fieldKey } from '../../tickets/front-matter.ts';
-import { writeAnswer, writeTicket } from '../../tickets/write.ts';
-import { defineCommand } from '../command.ts';
-import { requireRecipient, type Sent, sent } from './shared.ts';
+import { writeTicket } from '../../tickets/write.ts';
+import { requireRecipient } from './source.ts';
 
 /** Front matter that is about the old ticket and not about the work. */
 const NOT_INHERITED = 'status verdict result type kind to recipient task_id created created_at date'.split(' ');
@@ -32,7 +36,9 @@ export const reassign = defineCommand({
     const same = tasks.find((task) => sameAddress(assignee(task), to));
     if (same) throw new UserError(`${same.id} is with ${to} already.`);
     await stopWork(project, before, tasks, caller);
-    const moves = await Promise.all(tasks.map(async (task) => ({ task, text: await handover(project, before, task) })));
+    const moves = await Promise.all(
+      tasks.map(async (task) => ({ task, text: await handover({ ...before, project }, task, FEATURES) })),
+    );
     // Reading the changes took time, in which a task may have been answered or given to another.
     const { board } = records();
     const overtaken = tasks.find(({ id, state }) => state !== 'open' && board.get(id)?.state !== state);
@@ -61,11 +67,10 @@ function chosen(project: Project, board: Board, what: string): Entry[] {
 
 /** Two roles must not edit for one task at once, and the old one reads its note only when it is at rest. */
 async function stopWork(project: Project, records: Records, tasks: Entry[], caller: string): Promise<void> {
-  const atWork = [...tasksInHand(records)].filter(
+  const atWork = [...currentTasks(records)].filter(
     ([role, hand]) => role !== caller && tasks.some(({ id }) => id === hand.id || id === hand.continues),
   );
   if (atWork.length === 0) return;
-  const { callCommand, connect } = await import('../../api/client.ts');
   // A sandbox may keep us from the server, and a dialog takes no interrupt. The note alone must do then.
   const client = await connect(project.root).catch(() => null);
   if (!client) return;
@@ -88,11 +93,11 @@ function supersede(project: Project, task: Entry, to: string, handoverText: stri
   const body = `${text}\n\n${handoverText}`;
   const written = writeTicket(project.workspace, { from: ticket.from, to, fields, body });
   if (holder && isUnfinished(task)) {
-    writeAnswer(project.workspace, ticket, {
-      from: SYSTEM,
+    writeNote(project, {
       to: holder,
-      fields: { type: 'note', in_reply_to: task.id },
-      body: titled(`${ticket.seq} now belongs to ${to}`, 'Stop working on it, and leave the files as they are.'),
+      about: task,
+      title: `${ticket.seq} now belongs to ${to}`,
+      body: 'Stop working on it, and leave the files as they are.',
     });
   }
   return sent(project, written);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { requireTicket } from '../../board/lookup.ts';
 import { UserError } from '../../support/errors.ts';
-import { defineCommand } from '../command.ts';
-import { ticketArgument } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { ticketArgument } from '../../team/command-arguments.ts';
 
 export const release = defineCommand({
   name: 'release',

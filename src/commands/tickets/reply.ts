@@ -2,17 +2,18 @@ import * as z from 'zod';
 import { type Entry, isOpenQuestion } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { UsageError, UserError } from '../../support/errors.ts';
+import { defineCommand } from '../../team/command.ts';
+import { bodyOption, sent, ticketArgument } from '../../team/command-arguments.ts';
 import { isBroadcast, isPerson, reaches } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import { VERDICTS } from '../../tickets/ticket.ts';
 import { writeAnswer } from '../../tickets/write.ts';
-import { defineCommand } from '../command.ts';
-import { bodyOption, sent, ticketArgument } from './shared.ts';
 
 export const reply = defineCommand({
   name: 'reply',
   summary: 'Answer a task or a question',
   where: 'files',
+  mcp: 'anyone',
   input: z.object({
     ticket: ticketArgument,
     verdict: z.enum(VERDICTS).optional().describe('how the task ended; an answer to a question needs none'),

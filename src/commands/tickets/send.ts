@@ -1,15 +1,17 @@
 import * as z from 'zod';
 import { requireTicket } from '../../board/lookup.ts';
+import { defineCommand } from '../../team/command.ts';
+import { bodyOption, sent } from '../../team/command-arguments.ts';
 import { ALL, isBroadcast } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import { writeTicket } from '../../tickets/write.ts';
-import { defineCommand } from '../command.ts';
-import { bodyOption, requireRecipient, sent } from './shared.ts';
+import { requireRecipient } from './source.ts';
 
 export const send = defineCommand({
   name: 'send',
   summary: 'Write a task to a role',
   where: 'files',
+  mcp: 'anyone',
   input: z.object({
     role: z.string().describe('a role, ADMIN for the person, or ALL for a note to every role'),
     title: z.string().trim().min(1, 'it must not be empty').describe('one line'),

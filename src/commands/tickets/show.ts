@@ -1,13 +1,16 @@
 import * as z from 'zod';
 import { summarize, type TicketDetail } from '../../api/tickets.ts';
 import { requireTicket } from '../../board/lookup.ts';
-import { defineCommand } from '../command.ts';
-import { ticketArgument, waitingReasons } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { ticketArgument } from '../../team/command-arguments.ts';
+import { waitingReasons } from './source.ts';
 
 export const show = defineCommand({
   name: 'show',
   summary: 'Print a ticket',
   where: 'files',
+  readOnly: true,
+  mcp: 'anyone',
   input: z.object({ ticket: ticketArgument }),
   positional: ['ticket'],
   async run({ ticket }, call): Promise<TicketDetail> {

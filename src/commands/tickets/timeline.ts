@@ -4,8 +4,8 @@ import { requireTicket } from '../../board/lookup.ts';
 import { describeLine } from '../../journal/describe.ts';
 import type { JournalLine } from '../../journal/event.ts';
 import { readJournal } from '../../journal/journal.ts';
-import { defineCommand } from '../command.ts';
-import { ticketArgument } from './shared.ts';
+import { defineCommand } from '../../team/command.ts';
+import { ticketArgument } from '../../team/command-arguments.ts';
 
 /** Something that happened to a ticket. `at` is an ISO time. */
 export interface Moment {
@@ -17,6 +17,8 @@ export const timeline = defineCommand({
   name: 'timeline',
   summary: 'Show what happened to a ticket, and when',
   where: 'files',
+  readOnly: true,
+  mcp: 'anyone',
   input: z.object({ ticket: ticketArgument }),
   positional: ['ticket'],
   run({ ticket }, { project, records, caller }): Moment[] {

@@ -1,5 +1,5 @@
 /** An agent and the model that it runs. */
-export interface Player {
+export interface AgentChoice {
   agent: string;
   model?: string;
 }
@@ -17,12 +17,12 @@ export type RoleEvent =
       conversation?: string;
       resumed?: boolean;
       folder?: string;
-    } & Player)
+    } & AgentChoice)
   /** `output` is the end of its screen. */
   | { type: 'exited'; role: string; cause: string; output?: string }
   | { type: 'restarted'; role: string; fresh: boolean }
   /** It holds for as long as the config names the player in `configured`. */
-  | ({ type: 'switched'; role: string; configured: Player } & Player)
+  | ({ type: 'switched'; role: string; configured: AgentChoice } & AgentChoice)
   /** With `goOn`, the role is told to go on once it can be. */
   | { type: 'interrupted'; role: string; goOn: boolean }
   | { type: 'limited'; role: string }

@@ -8,9 +8,20 @@ export type TicketEvent =
   | { type: 'misnamed'; role: string; files: string[] }
   /** A task was finished in its own file, with no reply, or an edit took that back. */
   | { type: 'closed' | 'reopened'; ticket: string }
-  | { type: 'released'; ticket: string };
+  | { type: 'released'; ticket: string }
+  | ({ type: 'ruled' } & Ruling);
 
 export interface TicketVersion {
   id: string;
   digest: string;
+}
+
+/** The rules that a task falls under. */
+export interface Ruling {
+  ticket: string;
+  /** The text when it was first seen. */
+  digest: string;
+  /** Its result counts only once it is checked; it goes out only once it is approved. */
+  verify: boolean;
+  approve: boolean;
 }

@@ -1,7 +1,7 @@
-import type { ApprovalDetail } from '../../commands/workflows/approval.ts';
+import type { ApprovalDetail } from '../../features/approvals/index.ts';
+import type { TicketDiff } from '../../features/changes/index.ts';
 import { messageOf } from '../../support/errors.ts';
 import { oneLine, plural } from '../../support/text.ts';
-import type { TicketDiff } from '../../workflow/git/changes.ts';
 import { type Field, form } from '../dialogs/form.tsx';
 import { pager } from '../dialogs/pager.tsx';
 import { renderDiff } from '../diff.ts';

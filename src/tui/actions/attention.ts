@@ -1,4 +1,4 @@
-import type { Attention } from '../../routing/attention.ts';
+import type { Attention } from '../../api/status.ts';
 import { confirm } from '../dialogs/confirm.tsx';
 import { focusOn } from '../focus.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';

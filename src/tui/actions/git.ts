@@ -1,9 +1,7 @@
 import type { TicketSummary } from '../../api/tickets.ts';
-import { fileLines } from '../../commands/git/file-lines.ts';
+import type { MergeReport, TicketDiff, UndoReport } from '../../features/changes/index.ts';
+import { fileLines } from '../../git/file-lines.ts';
 import { oneLine, plural } from '../../support/text.ts';
-import type { TicketDiff } from '../../workflow/git/changes.ts';
-import type { MergeReport } from '../../workflow/git/merge.ts';
-import type { UndoReport } from '../../workflow/git/undo.ts';
 import { pager } from '../dialogs/pager.tsx';
 import { renderDiff } from '../diff.ts';
 import { style, wrap } from '../styled-text.ts';

@@ -1,6 +1,6 @@
+import type { KeySettings } from '../../config/schema/keys.ts';
 import { UserError } from '../../support/errors.ts';
 import { suggest } from '../../support/text.ts';
-import type { KeySettings } from '../../team/schema/keys.ts';
 import type { Ui } from '../ui.ts';
 import type { Binding } from './binding.ts';
 

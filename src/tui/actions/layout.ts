@@ -42,7 +42,7 @@ export function borderMover(ui: Ui, { shape, tiles }: Arrangement, border: Borde
 
 /** A read-only client's changes go no further than its own screen. */
 function rearrange(ui: Ui, layout: Layout): void {
-  ui.rpc.notifyNow(panes.arrange, layout);
+  ui.rpc.sendNotification(panes.arrange, layout);
   ui.store.setState({ layout, zoomed: false });
 }
 

@@ -1,7 +1,7 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
+import type { BacklogStatus, ItemState } from '../../features/backlog/index.ts';
 import { oneLine } from '../../support/text.ts';
-import type { BacklogStatus, ItemState } from '../../workflow/backlog/overview.ts';
 
 export interface BacklogProps {
   width: number;

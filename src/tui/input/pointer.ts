@@ -71,7 +71,7 @@ function pass(ui: Ui, event: MouseEvent): void {
   else {
     // A full-screen program has no scrollback. Terminals give it arrows, and so a pager scrolls.
     const arrow = `\x1b${modes.applicationCursor ? 'O' : '['}${step < 0 ? 'A' : 'B'}`;
-    ui.rpc.notifyNow(panes.pointer, { pane: id, bytes: arrow.repeat(WHEEL_ROWS) });
+    ui.rpc.sendNotification(panes.pointer, { pane: id, bytes: arrow.repeat(WHEEL_ROWS) });
   }
 }
 
@@ -86,5 +86,5 @@ function forward(ui: Ui, pane: string, rect: Rect, event: MouseEvent): void {
   const x = Math.max(0, Math.min(event.x - rect.x, rect.width - 1));
   const y = Math.max(0, Math.min(event.y - rect.y, rect.height - 1)) + firstRowShown(screen, rect.height);
   const bytes = encodeMouse({ ...event, x, y }, screen.modes);
-  if (bytes) ui.rpc.notifyNow(panes.pointer, { pane, bytes });
+  if (bytes) ui.rpc.sendNotification(panes.pointer, { pane, bytes });
 }

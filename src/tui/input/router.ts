@@ -69,7 +69,8 @@ export class Router {
     const [, layer, colour] = COLOUR_REPORT.exec(bytes) ?? [];
     const { store, rpc } = this.#ui;
     if (mouse) this.#mouse(mouse);
-    else if (colour) rpc.notifyNow(panes.colours, { [layer === '0' ? 'foreground' : 'background']: `rgb:${colour}` });
+    else if (colour)
+      rpc.sendNotification(panes.colours, { [layer === '0' ? 'foreground' : 'background']: `rgb:${colour}` });
     else if (bytes === FOCUS_IN || bytes === FOCUS_OUT) store.setState({ inFront: bytes === FOCUS_IN });
     else return bytes.startsWith('\x1b]');
     return true;

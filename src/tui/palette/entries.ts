@@ -1,6 +1,6 @@
 import fuzzysort from 'fuzzysort';
 
-export interface Entry {
+export interface PaletteEntry {
   /** A command's name, or a binding's. */
   name: string;
   /** The arguments that follow it, or the keys that do the same. */
@@ -12,10 +12,10 @@ export interface Entry {
 }
 
 /** The entries that a line may mean, best first. Once a whole name and a space are typed, that one alone. */
-export function matching(entries: Entry[], line: string): Entry[] {
+export function matching(entries: PaletteEntry[], line: string): PaletteEntry[] {
   const named = entries.find(({ name }) => line.trimStart().startsWith(`${name} `));
   if (named || line.trim() === '') return named ? [named] : entries;
-  const by = (key: 'name' | 'summary'): Entry[] =>
+  const by = (key: 'name' | 'summary'): PaletteEntry[] =>
     fuzzysort.go(line, entries, { key, threshold: 0, limit: entries.length }).map(({ obj }) => obj);
   return [...new Set([...by('name'), ...by('summary')])];
 }

@@ -2,14 +2,14 @@ import { usageOf } from '../../commands/syntax.ts';
 import { COMMANDS } from '../../commands/table.ts';
 import { labelOf } from '../actions/keymap.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';
-import type { Entry } from './entries.ts';
+import type { PaletteEntry } from './entries.ts';
 import { palette } from './palette.tsx';
 import { runCommand } from './run.ts';
 
 /** The palette has every row of the command table, and what the keys do besides. */
 export function openPalette(ui: Ui): void {
   // A command is a process with a connection of its own, which the server would not know for read-only.
-  const commands = (ui.readOnly ? [] : COMMANDS.filter(({ hidden }) => !hidden)).map((command): Entry => {
+  const commands = (ui.readOnly ? [] : COMMANDS.filter(({ hidden }) => !hidden)).map((command): PaletteEntry => {
     const { name, summary } = command;
     const { usage, needsMore } = usageOf(command);
     const run = (args: string[]): void => attempt(ui, () => runCommand(ui, [name, ...args]));
@@ -18,7 +18,7 @@ export function openPalette(ui: Ui): void {
   const actions = ui.keymap.bindings
     .filter(({ id, label }) => id !== 'palette' && !label && !commands.some(({ name }) => name === id))
     .map(
-      (binding): Entry => ({
+      (binding): PaletteEntry => ({
         name: binding.id,
         summary: binding.summary,
         usage: binding.keys.length > 0 ? `(${ui.prefix} ${labelOf(binding)})` : '',

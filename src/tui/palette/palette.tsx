@@ -6,7 +6,7 @@ import { BOX_MARGIN, cancels, type Dialog, DialogBox } from '../dialogs/dialog.t
 import { applyKey, type Edit } from '../dialogs/editor.ts';
 import { TextField } from '../dialogs/text-field.tsx';
 import type { Size } from '../layout.ts';
-import { type Entry, matching } from './entries.ts';
+import { matching, type PaletteEntry } from './entries.ts';
 
 const MOVES: Record<string, number> = { Up: -1, 'C-p': -1, WheelUp: -1, Down: 1, 'C-n': 1, WheelDown: 1 };
 const MOST_ROWS = 10;
@@ -19,7 +19,7 @@ interface PaletteState {
 }
 
 /** Finds a command by a few of its letters, and takes its arguments. Tab completes those from `words`. */
-export function palette(entries: Entry[], words: string[]): Dialog {
+export function palette(entries: PaletteEntry[], words: string[]): Dialog {
   const typed = (before: string): Dialog => at({ edit: { before, after: '' }, selected: 0 });
   const at = (state: PaletteState): Dialog => {
     const { edit, selected } = state;
@@ -57,7 +57,7 @@ function completed(line: string, words: string[]): string {
   return word ? `${line.slice(0, start)}${word} ` : line;
 }
 
-type PaletteViewProps = PaletteState & { found: Entry[]; named: boolean; room: Size };
+type PaletteViewProps = PaletteState & { found: PaletteEntry[]; named: boolean; room: Size };
 
 function PaletteView({ edit, selected, error, found, named, room }: PaletteViewProps): ReactElement {
   const height = Math.max(1, Math.min(MOST_ROWS, room.rows - BOX_MARGIN.rows - 2));

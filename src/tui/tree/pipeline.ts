@@ -1,5 +1,5 @@
+import type { Pipeline, StepState } from '../../features/workflows/index.ts';
 import { oneLine } from '../../support/text.ts';
-import type { Pipeline, StepState } from '../../workflow/runs/pipeline.ts';
 import { style, wrap } from '../styled-text.ts';
 
 const STEPS: Record<StepState, (id: string) => string> = {

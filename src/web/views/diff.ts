@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
+import type { TicketDiff } from '../../features/changes/index.ts';
 import { inert, oneLine } from '../../support/text.ts';
-import type { TicketDiff } from '../../workflow/git/changes.ts';
 import type { Html } from './parts.ts';
 
 const MOST_LINES = 5000;

@@ -1,19 +1,19 @@
 import { basename } from 'node:path';
 import { html } from 'hono/html';
+import type { Attention } from '../../api/status.ts';
 import { isOpenQuestion } from '../../board/entry.ts';
 import { execute } from '../../commands/execute.ts';
-import { type ApprovalDetail, approval } from '../../commands/workflows/approval.ts';
-import type { Attention } from '../../routing/attention.ts';
+import { type ApprovalDetail, approval } from '../../features/approvals/index.ts';
 import { oneLine } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 import { markdown } from '../markdown.ts';
 import { badge, button, callOf, type Html, href } from './parts.ts';
 
 const MOST_SHOWN = 20;
 
 /** What waits for the person, approvals first. */
-export async function needsView(sight: Sight): Promise<Html> {
+export async function needsView(sight: PageState): Promise<Html> {
   const { attention, approvals } = sight.snapshot.status;
   if (attention.length === 0) return html``;
   // The text comes from the server with the id that stands for it. One that has just gone is left out.
@@ -52,7 +52,7 @@ function approvalView({ id, ticket, summary, thread, request, replies, steps }: 
   </article>`;
 }
 
-function itemView({ kind, key, text, ticket, since }: Attention, { records, now }: Sight): Html {
+function itemView({ kind, key, text, ticket, since }: Attention, { records, now }: PageState): Html {
   const entry = records.board.get(ticket ?? '');
   const onlyToRead = kind === 'ticket' && entry && entry.kind !== 'task' && !isOpenQuestion(entry);
   return html`<article class="card urgent line" data-key="${key}">

@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
+import { reportOf } from '../../features/accounts/index.ts';
 import { formatCost, formatTokens } from '../../support/amounts.ts';
 import { oneLine } from '../../support/text.ts';
-import { reportOf } from '../../workflow/accounts/report.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 import { needsView } from './needs.ts';
 import { button, type Html, type Place } from './parts.ts';
 import { rolesView } from './roles.ts';
@@ -11,7 +11,7 @@ import { timelineView } from './timeline.ts';
 import { treeView } from './tree.ts';
 
 /** All that changes. The browser fetches it again on each change, and patches what differs. */
-export async function pageView(sight: Sight, place: Place): Promise<Html> {
+export async function pageView(sight: PageState, place: Place): Promise<Html> {
   const { project, records, snapshot, outage, now } = sight;
   const { roles, attention, usage } = snapshot.status;
   const report = reportOf({ ...records, project }, { now });

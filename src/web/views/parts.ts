@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
-import type { FilesCall } from '../../commands/command.ts';
+import type { FilesCall } from '../../team/command.ts';
 import { ADMIN } from '../../tickets/address.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 
 /** Markup in which every value has been escaped. */
 export type Html = ReturnType<typeof html>;
@@ -35,6 +35,6 @@ export function segment(from: number, to: number, look: string): Html {
   return html`<rect class="${look}" x="${percent(Math.min(from, 1 - width))}" width="${percent(width)}" height="100%" rx="2"></rect>`;
 }
 
-export function callOf({ project, records }: Sight): FilesCall {
+export function callOf({ project, records }: PageState): FilesCall {
   return { caller: ADMIN, cwd: project.root, write: () => {}, project, records: () => records };
 }

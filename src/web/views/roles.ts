@@ -1,15 +1,15 @@
 import { html } from 'hono/html';
 import type { RoleStatus } from '../../api/status.ts';
+import { EXTERNAL } from '../../config/schema/external.ts';
+import type { Report } from '../../features/accounts/index.ts';
 import { formatDuration, formatTokens } from '../../support/amounts.ts';
 import { oneLine, plural } from '../../support/text.ts';
-import { EXTERNAL } from '../../team/schema/external.ts';
 import { reaches } from '../../tickets/address.ts';
-import type { Report } from '../../workflow/accounts/report.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 import { badge, button, type Html, href, segment } from './parts.ts';
 
 /** A card for each role: what it does now, what waits for it, and its share of the work so far. */
-export function rolesView({ project, snapshot }: Sight, report: Report): Html[] {
+export function rolesView({ project, snapshot }: PageState, report: Report): Html[] {
   const { status, tickets } = snapshot;
   const most = Math.max(1, ...report.roles.map(({ workingMs }) => workingMs));
   const cast: (Pick<RoleStatus, 'id' | 'agent'> & { name?: string | null })[] =

@@ -1,12 +1,12 @@
 import { html } from 'hono/html';
 import type { Entry } from '../../board/entry.ts';
-import { diff } from '../../commands/git/diff.ts';
 import { timeline } from '../../commands/tickets/timeline.ts';
+import { reportOf } from '../../features/accounts/index.ts';
+import { diff } from '../../features/changes/index.ts';
 import { messageOf } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
-import { reportOf } from '../../workflow/accounts/report.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 import { markdown } from '../markdown.ts';
 import { diffView } from './diff.ts';
 import { callOf, type Html, href, type Place } from './parts.ts';
@@ -15,7 +15,7 @@ import { stateBadge } from './tree.ts';
 
 interface Tab {
   label: string;
-  view(entry: Entry, sight: Sight): Html;
+  view(entry: Entry, sight: PageState): Html;
 }
 
 const TEXT: Tab = { label: 'Ticket', view: lettersView };
@@ -25,7 +25,7 @@ const TABS = new Map<string | undefined, Tab>([
   ['timeline', { label: 'Timeline', view: historyView }],
 ]);
 
-export function ticketView(sight: Sight, place: Place): Html {
+export function ticketView(sight: PageState, place: Place): Html {
   const back = html`<h2><a href="${href({ all: place.all })}">← Overview</a></h2>`;
   const entry = sight.records.board.get(place.ticket ?? '');
   if (!entry) return html`${back}<p class="card quiet">There is no such ticket.</p>`;
@@ -45,7 +45,7 @@ export function ticketView(sight: Sight, place: Place): Html {
 }
 
 /** The ticket, with its replies and the answers to those. */
-function lettersView(entry: Entry, { now }: Sight): Html {
+function lettersView(entry: Entry, { now }: PageState): Html {
   const answers = entry.replies.flatMap((reply) => [reply, ...reply.replies]);
   return html`${[entry, ...answers].map((letter) => {
     const { from, to, created, body, title } = letter.ticket;
@@ -61,7 +61,7 @@ function lettersView(entry: Entry, { now }: Sight): Html {
   })}`;
 }
 
-async function changesView({ id, thread }: Entry, sight: Sight): Promise<Awaited<Html>> {
+async function changesView({ id, thread }: Entry, sight: PageState): Promise<Awaited<Html>> {
   try {
     return await diffView(await diff.run(diff.input.parse({ ticket: id, thread: id === thread }), callOf(sight)));
   } catch (error) {
@@ -69,7 +69,7 @@ async function changesView({ id, thread }: Entry, sight: Sight): Promise<Awaited
   }
 }
 
-async function historyView({ id, thread }: Entry, sight: Sight): Promise<Awaited<Html>> {
+async function historyView({ id, thread }: Entry, sight: PageState): Promise<Awaited<Html>> {
   const { records, project, now } = sight;
   const moments = await timeline.run({ ticket: id }, callOf(sight));
   return html`${timelineView(reportOf({ ...records, project }, { thread, now }))}

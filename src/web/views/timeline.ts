@@ -1,8 +1,8 @@
 import { html } from 'hono/html';
+import type { Report } from '../../features/accounts/index.ts';
 import { formatDuration } from '../../support/amounts.ts';
 import { oneLine } from '../../support/text.ts';
 import { isSystem } from '../../tickets/address.ts';
-import type { Report } from '../../workflow/accounts/report.ts';
 import { type Html, href, segment } from './parts.ts';
 
 /** A bar for each task of a thread, on one scale of time. */

@@ -5,14 +5,14 @@ import { oneLine, plural } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
 import { type TreeRow, treeRows } from '../../tui/tree/rows.ts';
 import { INITIAL_TREE } from '../../tui/tree/state.ts';
-import type { Sight } from '../feed.ts';
+import type { PageState } from '../feed.ts';
 import { badge, type Html, href, type Place } from './parts.ts';
 
 const MOST_THREADS = 30;
 const UNFOLDED = { ...INITIAL_TREE, folded: new Set<string>() };
 
 /** The terminal's tree, a card for each thread: those with work left first, and the newest on top. */
-export function treeView(sight: Sight, place: Place): Html {
+export function treeView(sight: PageState, place: Place): Html {
   const rows = treeRows(sight.snapshot, UNFOLDED);
   const threads = [...groupBy(rows, ({ ticket }) => ticket?.thread).values()].reverse();
   const isLive = (thread: TreeRow[]): boolean =>
@@ -33,7 +33,7 @@ export function stateBadge({ state, verdict, kind }: Pick<TicketSummary, 'state'
   return badge(state ?? verdict ?? kind);
 }
 
-function rowView({ key, ticket, label, branch, note }: TreeRow, { snapshot, now }: Sight, place: Place): Html {
+function rowView({ key, ticket, label, branch, note }: TreeRow, { snapshot, now }: PageState, place: Place): Html {
   const why = note && html`<span class="note">${oneLine(note)}</span>`;
   if (!ticket)
     return html`<div class="row">${badge('failed', 'misnamed')}<span>${oneLine(label ?? key)}</span>${why}</div>`;

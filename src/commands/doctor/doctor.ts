@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { columns } from '../../support/columns.ts';
+import { inert, plural } from '../../support/text.ts';
+import { defineCommand } from '../../team/command.ts';
+
+export interface Finding {
+  /** What was looked at: `node`, `pty`, `git`, `config`, `folders`, or a role's id. */
+  check: string;
+  result: 'ok' | 'warning' | 'failed';
+  detail: string;
+  /** For a role, the state that was read from its agent. */
+  state?: string;
+  /** For a role that is not at rest, the last lines on its screen. */
+  screen?: string[];
+}
+
+export const doctor = defineCommand({
+  name: 'doctor',
+  summary: "Check this machine, the config and each role's agent",
+  where: 'anywhere',
+  input: z.object({
+    prompt: z.boolean().default(false).describe('also send each agent one short prompt, which costs tokens'),
+  }),
+  async run({ prompt }, { cwd }): Promise<Finding[]> {
+    const [machine, roles] = await Promise.all([import('./machine.ts'), import('./roles.ts')]);
+    const basics = await machine.checkMachine();
+    const { project, findings } = await machine.checkProject(cwd);
+    const sound = project && [...basics, ...findings].every(({ result }) => result !== 'failed');
+    if (sound) findings.push(...roles.checkSettings(project), ...(await roles.checkRoles(project, prompt)));
+    return [...basics, ...findings];
+  },
+  print(findings) {
+    const rows = findings.flatMap(({ check, result, detail, screen = [] }) => {
+      const [first = '', ...rest] = inert([detail, ...screen.map((line) => `| ${line}`)].join('\n')).split('\n');
+      return [[result, check, first], ...rest.map((line) => ['', '', line])];
+    });
+    const problems = findings.filter(({ result }) => result !== 'ok').length;
+    return `${columns(rows)}\n\n${problems > 0 ? `${plural(problems, 'thing')} to look at.` : 'All is well.'}`;
+  },
+  failed: (findings) => findings.some(({ result }) => result === 'failed'),
+});

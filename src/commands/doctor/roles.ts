@@ -1,0 +1,131 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { conversationQuery, prepareProgram } from '../../agents/launch.ts';
+import type { RoleState } from '../../agents/profile.ts';
+import { profileFor } from '../../agents/registry.ts';
+import { connect } from '../../api/client.ts';
+import * as contract from '../../api/contract.ts';
+import { paneEnvironment } from '../../api/environment.ts';
+import type { Project, Role } from '../../config/project.ts';
+import { EXTERNAL } from '../../config/schema/external.ts';
+import { RoleRunner } from '../../host/role-runner.ts';
+import { submitPrompt } from '../../host/submit-prompt.ts';
+import { messageOf } from '../../support/errors.ts';
+import { until } from '../../support/polling.ts';
+import { MissingProgram } from '../../terminal/pty.ts';
+import { linesOf } from '../../terminal/screen.ts';
+import { prepareLogs } from '../../tickets/workspace.ts';
+import type { Finding } from './doctor.ts';
+
+const RESULTS: Record<RoleState, Finding['result']> = {
+  idle: 'ok',
+  working: 'ok',
+  starting: 'warning',
+  asking: 'warning',
+  limited: 'warning',
+  unknown: 'failed',
+  exited: 'failed',
+};
+
+/** The answer is not in the prompt, so that the prompt's echo cannot pass for it. */
+const PROMPT = 'Use no tools, and answer only with the sum of 4000 and 321 in plain digits ';
+const ANSWER = /\b4,?321\b/;
+
+/** On a busy machine, a screen that cannot be read may only be half drawn. */
+const PASSING: RoleState[] = ['starting', 'working', 'unknown'];
+/** An agent may show its box for a moment before a dialog, or before it exits. */
+const STEADY_MS = 1000;
+const START_TIMEOUT_MS = 45_000;
+const ANSWER_TIMEOUT_MS = 90_000;
+const SCREEN_LINES = 8;
+
+/** Asks the running team, or else starts each agent on a screen of its own. A prompt never goes to a role at work. */
+export async function checkRoles(project: Project, prompt: boolean): Promise<Finding[]> {
+  const client = prompt ? null : await connect(project.root);
+  if (client) {
+    const { roles } = await client.rpc.sendRequest(contract.status).finally(client.close);
+    return roles.map((role) => findingFor(role));
+  }
+  prepareLogs(project.workspace);
+  const findings: Finding[] = [];
+  // One at a time: agents that start together on a small machine are slow enough to look broken.
+  for (const role of project.roles) {
+    findings.push(await tryRole(project, role, prompt));
+    // It is first needed when nobody is there to install it or to answer its trust dialog.
+    const agent = project.config.roles[role.id]?.fallback;
+    if (!agent) continue;
+    const spare = await tryRole(project, { ...role, agent, model: undefined, args: [] }, prompt);
+    findings.push({ ...spare, detail: `its fallback ${spare.detail}` });
+  }
+  return findings;
+}
+
+/** Settings that are ours to turn into flags, for a program whose flags we do not know. */
+export function checkSettings({ roles, config }: Project): Finding[] {
+  return roles.flatMap(({ id, agent, model, permissions, allow }): Finding[] => {
+    const keys = [model && 'model', permissions !== 'inherit' && 'permissions', allow.length > 0 && 'allow'].filter(
+      Boolean,
+    );
+    if (keys.length === 0 || profileFor(agent, config.agents).takesInstructions) return [];
+    const detail = `${agent} is not told of ${keys.join(', ')}. Give it its own flags with args`;
+    return [{ check: id, result: 'warning', detail }];
+  });
+}
+
+async function tryRole(project: Project, role: Role, prompt: boolean): Promise<Finding> {
+  const runner = new RoleRunner(role, profileFor(role.agent, project.config.agents));
+  if (role.agent === EXTERNAL)
+    return findingFor({ ...runner.view, ...runner.profile.read(runner.pane.screen, Date.now()) });
+  // A role's worktree is not made until the team first starts.
+  const folder = existsSync(role.folder) ? role.folder : project.root;
+  const query = conversationQuery(project, { ...role, folder }, randomUUID(), paneEnvironment(project));
+  const privateFolder = `${query.privateFolder}.doctor-${process.pid}`;
+  try {
+    runner.pane.on('exit', (cause) => runner.ended(`it ended with ${cause}`));
+    runner.pane.start(prepareProgram(project, runner.profile, { ...query, privateFolder }));
+    runner.started();
+    await settle(runner, START_TIMEOUT_MS);
+    const finding = prompt && runner.view.state === 'idle' ? await tryPrompt(runner) : findingAtRest(runner);
+    const screen = linesOf(runner.pane.screen).flatMap((line) => line.trimEnd() || []);
+    return finding.result === 'ok' ? finding : { ...finding, screen: screen.slice(-SCREEN_LINES) };
+  } catch (error) {
+    const { install } = runner.profile;
+    const advice = error instanceof MissingProgram && install ? `. Install it with: ${install}` : '';
+    return findingFor({ ...runner.view, state: 'exited', why: messageOf(error) + advice });
+  } finally {
+    await runner.pane.end();
+    rmSync(privateFolder, { recursive: true, force: true });
+  }
+}
+
+async function tryPrompt(runner: RoleRunner): Promise<Finding> {
+  const answered = (): boolean => linesOf(runner.pane.screen).some((line) => ANSWER.test(line));
+  const outcome = await submitPrompt(runner, { prompt: PROMPT, answered, wanted: () => true });
+  const taken = outcome === 'verified' || outcome === 'unverified';
+  if (taken) await settle(runner, ANSWER_TIMEOUT_MS);
+  const finding = findingAtRest(runner);
+  if (answered()) return { ...finding, detail: `${finding.detail}. It answered a prompt` };
+  return {
+    ...finding,
+    result: 'failed',
+    detail: `${finding.detail}. It did not ${taken ? 'answer' : 'take'} a prompt`,
+  };
+}
+
+function settle(runner: RoleRunner, timeout: number): Promise<void> {
+  const from = Date.now();
+  return until(() => {
+    const { state } = runner.look();
+    const steady = Date.now() - Math.max(from, runner.view.since) >= STEADY_MS;
+    return state === 'exited' || (steady && !PASSING.includes(state));
+  }, timeout);
+}
+
+/** An agent that has no work and never comes to rest would never get a ticket. */
+function findingAtRest({ view }: RoleRunner): Finding {
+  return { ...findingFor(view), ...(view.state === 'working' && { result: 'failed' }) };
+}
+
+function findingFor({ id, agent, state, why }: { id: string; agent: string; state: RoleState; why: string }): Finding {
+  return { check: id, result: RESULTS[state], detail: `${agent} is ${state}: ${why}`, state };
+}

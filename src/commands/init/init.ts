@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { preexistingTickets } from '../../board/preexisting-tickets.ts';
+import { roleIds } from '../../config/project.ts';
+import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
+import { loadProject, readRecords } from '../../features/load.ts';
+import { JournalWriter } from '../../journal/journal.ts';
+import { columns } from '../../support/columns.ts';
+import { UserError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/project-root.ts';
+import { plural, suggest } from '../../support/text.ts';
+import { defineCommand } from '../../team/command.ts';
+import { prepareLogs } from '../../tickets/workspace.ts';
+import type { Adopted } from './adopt.ts';
+import { type Scaffolded, scaffold } from './scaffold.ts';
+import { findTeam } from './templates.ts';
+
+interface Outcome extends Scaffolded, Partial<Pick<Adopted, 'workspace' | 'roles'>> {
+  /** The ids of the old tasks that will not run until they are released. */
+  held: string[];
+  agent: string;
+  advice: string | null;
+  /** What was decided for the person, or is left for them to do. */
+  notes: string[];
+}
+
+export const init = defineCommand({
+  name: 'init',
+  summary: 'Set up a team in this folder. It overwrites nothing',
+  where: 'anywhere',
+  input: z.object({
+    team: z
+      .string()
+      .optional()
+      .describe("the team to start from (default: the one that this folder's tickets use, else delivery)"),
+    agent: z.string().optional().describe('the agent for every role (default: the first that is installed)'),
+    check: z
+      .string()
+      .optional()
+      .describe(
+        "the command that a builder's work must pass, or none (default: the project's tests, if they pass now)",
+      ),
+  }),
+  async run({ team, agent: chosen, check }, { cwd }): Promise<Outcome> {
+    const { BUILT_IN, installedAgents } = await import('../../agents/registry.ts');
+    const installed = installedAgents();
+    const agent = chosen === undefined ? (installed[0] ?? 'claude') : BUILT_IN_AGENTS.find((name) => name === chosen);
+    if (!agent) throw new UserError(`There is no agent ${chosen}. ${suggest(chosen ?? '', BUILT_IN_AGENTS)}`);
+
+    const wanted = chosen ? [agent] : BUILT_IN_AGENTS;
+    const advice = [
+      chosen ? `${agent} is not installed. Get it with:` : 'No coding agent is installed. Get one with:',
+      ...wanted.map((name) => `  ${BUILT_IN[name].install}`),
+      'Meanwhile, `agentteam demo` shows a scripted team at work and needs no account.',
+    ].join('\n');
+    const { adopt } = await import('./adopt.ts');
+    const adopted = team === undefined ? adopt(cwd, agent) : null;
+    const files = adopted ? { ...adopted, notes: [] } : await copyTeam(cwd, team ?? 'delivery', agent, check);
+    return { ...files, held: takeStock(cwd), agent, advice: installed.includes(agent) ? null : advice };
+  },
+  print: ({ created, kept, workspace, roles = [], held, agent, advice, notes }) =>
+    [
+      ...created.map((file) => `created  ${file}`),
+      ...kept.map((file) => `kept     ${file}`),
+      ...(workspace && created.length > 0
+        ? [
+            '',
+            `Adopted ${workspace}, with the roles that it uses:`,
+            columns(roles.map(({ id, prompt }) => [`  ${id}`, prompt.join(', ') || 'no role file found'])),
+          ]
+        : []),
+      ...(held.length > 0
+        ? ['', `Held ${plural(held.length, 'open task')} from before today. \`agentteam release TICKET\` sends one.`]
+        : []),
+      ...notes.flatMap((note) => ['', note]),
+      '',
+      advice ?? `Found ${agent}. ${nextStep([...created, ...kept])}`,
+    ].join('\n'),
+});
+
+function nextStep(files: string[]): string {
+  return files.includes('feature_list.json')
+    ? 'Edit feature_list.json, or have the lead write it with `agentteam draft "what you want"`. Then `agentteam run`.'
+    : 'Run `agentteam tui`, and tell the first pane what you want.';
+}
+
+async function copyTeam(
+  root: string,
+  team: string,
+  agent: string,
+  given?: string,
+): Promise<Scaffolded & { notes: string[] }> {
+  // An unknown team is refused before any test is run.
+  findTeam(team, root);
+  const { findCommands, tryTestCommand } = await import('./project-commands.ts');
+  const { test, setup } = existsSync(join(root, CONFIG_FILE)) ? {} : findCommands(root);
+  const notes: string[] = [];
+  let check = given === 'none' ? undefined : given;
+  if (test && given === undefined) {
+    if (process.stderr.isTTY) process.stderr.write(`Trying \`${test}\` as the check. Ctrl-C skips this.\n`);
+    const fault = await tryTestCommand(root, test);
+    if (!fault) check = test;
+    notes.push(
+      fault
+        ? `\`${test}\` is not the check, as ${fault}. Set \`check\` in ${CONFIG_FILE} when it passes.`
+        : `\`${test}\` passes, so it is the check: a builder's task is not done until it passes again.`,
+    );
+  }
+  const files = scaffold(root, team, agent, check, setup);
+  if (loadProject(root).config.isolation === 'worktree' && !(await hasCommit(root))) {
+    notes.push(
+      'This team works in git worktrees, which need a commit. Run `git init`, and commit, before you start it.',
+    );
+  }
+  return { ...files, notes };
+}
+
+async function hasCommit(root: string): Promise<boolean> {
+  const { openRepository, resolve } = await import('../../git/repository.ts');
+  return openRepository(root)
+    .then((repository) => resolve(repository, 'HEAD'))
+    .then(Boolean, () => false);
+}
+
+/** A journal with anything in it is the server's, which has taken stock itself. */
+function takeStock(root: string): string[] {
+  const project = loadProject(root);
+  const records = readRecords(project.workspace, roleIds(project));
+  if (records.history.length > 0) return [];
+  const stock = preexistingTickets(records, Date.now());
+  prepareLogs(project.workspace);
+  new JournalWriter(project.workspace.journal).append([stock]);
+  return stock.held.filter((id) => records.board.has(id));
+}

@@ -1,0 +1,27 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UserError } from '../../support/errors.ts';
+import { SHIPPED_ROLES } from '../../support/install.ts';
+import { suggest } from '../../support/text.ts';
+
+export const TEAM_FILE = 'team.yaml';
+
+/** The folder of a team to copy: a path, one of the user's own, or a shipped one, in that order. */
+export function findTeam(name: string, cwd: string): string {
+  const directories = [
+    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'agentteam', 'teams'),
+    SHIPPED_ROLES,
+  ];
+  const isTeam = (folder: string): boolean => existsSync(join(folder, TEAM_FILE));
+  const isPath = name.includes('/');
+  const found = [resolve(cwd, name), ...(isPath ? [] : directories.map((directory) => join(directory, name)))].find(
+    isTeam,
+  );
+  if (found) return found;
+  if (isPath) throw new UserError(`${name} is not a team: it has no ${TEAM_FILE}.`);
+  const names = directories
+    .filter(existsSync)
+    .flatMap((directory) => readdirSync(directory).filter((each) => isTeam(join(directory, each))));
+  throw new UserError(`There is no team ${name}. ${suggest(name, names)}`);
+}

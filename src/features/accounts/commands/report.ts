@@ -1,0 +1,27 @@
+import * as z from 'zod';
+import { requireTicket } from '../../../board/lookup.ts';
+import { duration } from '../../../config/schema/values.ts';
+import { defineCommand } from '../../../team/command.ts';
+import { type Report, reportOf } from '../report.ts';
+import { asMarkdown, asText } from './layout.ts';
+import { sectionsOf } from './sections.ts';
+
+export const report = defineCommand({
+  name: 'report',
+  summary: 'Show the time, tokens and money that the work took, and the load on each role',
+  where: 'files',
+  readOnly: true,
+  input: z.object({
+    ticket: z.string().optional().describe("only this ticket's thread"),
+    since: z.string().pipe(duration).optional().describe('only this last stretch of time, such as 12h'),
+    markdown: z.boolean().default(false).describe('print it as Markdown'),
+  }),
+  positional: ['ticket'],
+  run({ ticket, since }, { project, records, caller }): Report {
+    const projectState = { ...records(), project };
+    const now = Date.now();
+    const thread = ticket === undefined ? undefined : requireTicket(projectState.board, ticket, caller).thread;
+    return reportOf(projectState, { thread, since: since && now - since, now });
+  },
+  print: (figures, given) => (given?.markdown ? asMarkdown : asText)(sectionsOf(figures)),
+});

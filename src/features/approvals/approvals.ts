@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import type { Attention } from '../../api/status.ts';
+import { type Board, current, type Entry } from '../../board/entry.ts';
+import type { History } from '../../board/history.ts';
+import { findTicket } from '../../board/lookup.ts';
+import { claimOf } from '../../board/rulings.ts';
+import { wordsOf } from '../../board/system.ts';
+import type { TeamState, Waiting } from '../../routing/plan-input.ts';
+import { isSystem } from '../../tickets/address.ts';
+import { ApprovalHistory } from './history.ts';
+
+export interface Approval {
+  /** It stands for the text that is shown, so an edit makes another approval. */
+  id: string;
+  ticket: string;
+  summary: string;
+}
+
+/** The replies that led to a task: those that its step reads, and those of the tasks that it waited for. */
+export function groundsOf(task: Entry, board: Board): Entry[] {
+  const awaited = task.ticket.dependsOn.flatMap((reference) => findTicket(board, reference) ?? []);
+  const read = wordsOf(task.ticket.fields.reads).flatMap((id) => board.get(id) ?? []);
+  return [...read, ...awaited.map((other) => claimOf(current(other)))];
+}
+
+function approvalId(task: Entry, board: Board): string {
+  const texts = [task, ...groundsOf(task, board)].map(({ id, ticket }) => `${id} ${ticket.digest}`);
+  return `a${createHash('sha256').update(texts.join('\n')).digest('hex').slice(0, 7)}`;
+}
+
+export function isApproved(task: Entry, board: Board, history: History): boolean {
+  return history.of(ApprovalHistory).approved.get(task.id)?.id === approvalId(task, board);
+}
+
+/** What waits for the person's approval now. */
+export function approvalsOf(state: {
+  board: Board;
+  history: History;
+  waiting: ReadonlyMap<string, Waiting>;
+}): Approval[] {
+  const { board, history, waiting } = state;
+  return [...waiting]
+    .flatMap(([id, { reason }]) => (reason === 'approval' && board.get(id)) || [])
+    .filter((task) => task.state === 'open' && !isApproved(task, board, history))
+    .map((task) => {
+      const { seq, title, to } = task.ticket;
+      return {
+        id: approvalId(task, board),
+        ticket: task.id,
+        summary: `${seq} ${title}${isSystem(to) ? '' : `, for ${to}`}`,
+      };
+    });
+}
+
+export function approvalAttention(state: TeamState): Attention[] {
+  return approvalsOf(state).map(({ id, ticket, summary }) => {
+    const since = state.board.get(ticket)?.ticket.modified ?? 0;
+    return { kind: 'approval', key: id, text: `Approve ${summary} (agentteam approval ${id})`, ticket, since };
+  });
+}

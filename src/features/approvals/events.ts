@@ -1,0 +1,13 @@
+export interface Rejection {
+  ticket: string;
+  approval: string;
+  reason: string;
+  /** The step that the person sent the work back to. */
+  to?: string;
+}
+
+declare module '../../journal/event.ts' {
+  interface JournalEvents {
+    approvals: { type: 'approved'; ticket: string; approval: string } | ({ type: 'rejected' } & Rejection);
+  }
+}

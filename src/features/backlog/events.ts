@@ -1,0 +1,78 @@
+/** What `agentteam run` was asked to do. */
+export interface RunOrder {
+  /** The backlog, relative to the project's root. */
+  file: string;
+  workflow: string;
+  /** The branch that the person agreed to have commits on. */
+  branch: string;
+  /** The tries that each item gets. */
+  attempts: number;
+  items?: number;
+  ms?: number;
+  tokens?: number;
+  /** It goes on from a run that was cut short, and leaves alone what that one gave up. */
+  continues: boolean;
+}
+
+export interface RunEnding {
+  cause: 'finished' | 'stopped' | 'limit' | 'failures' | 'fault';
+  text: string;
+}
+
+/** Where the person's checkout stood: its commit, and a checkpoint of its files. */
+export interface Footing {
+  head: string;
+  from: string;
+}
+
+export interface ItemStart extends Footing {
+  /** The key of its request, which is written after this. */
+  mark: string;
+  key: string;
+  id: string;
+  title: string;
+}
+
+export interface ItemVerdict {
+  ticket: string;
+  outcome: 'passed' | 'failed' | 'parked';
+  /** Why it did not pass. Its first line can stand alone. */
+  reason?: string;
+  handover?: string;
+}
+
+/** What an item changed. */
+export interface ItemWork {
+  /** One commit on top of where it began. Absent if it changed nothing. */
+  work?: string;
+  /** The same change to the checkout's files, as checkpoints. Absent if the checkout is not to be touched. */
+  change?: { from: string; to: string };
+}
+
+export interface ItemClose {
+  id: string;
+  title: string;
+  outcome: ItemVerdict['outcome'];
+  /** It gets no further try. */
+  final: boolean;
+  commit?: string;
+  ref?: string;
+}
+
+type BacklogEvent =
+  | ({ type: 'run-started' } & RunOrder)
+  /** `setup` has run, and left the files as in this checkpoint. */
+  | { type: 'run-ready'; checkpoint: string }
+  | ({ type: 'run-ended' } & RunEnding)
+  | ({ type: 'item-started' } & ItemStart)
+  | ({ type: 'item-resumed' } & Footing)
+  /** A pass whose commit is refused is judged a second time. */
+  | ({ type: 'item-judged' } & ItemVerdict)
+  | ({ type: 'item-gathered' } & ItemWork)
+  | ({ type: 'item-closed' } & ItemClose);
+
+declare module '../../journal/event.ts' {
+  interface JournalEvents {
+    backlog: BacklogEvent;
+  }
+}

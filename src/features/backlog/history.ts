@@ -1,0 +1,82 @@
+import type { JournalLine } from '../../journal/event.ts';
+import type { ItemClose, ItemStart, ItemVerdict, ItemWork, RunEnding, RunOrder } from './events.ts';
+
+/** One `agentteam run`. */
+export interface BacklogRun extends RunOrder {
+  startedAt: number;
+  ready: boolean;
+  /** How many items it has passed or given up, and how many of the last of those in a row it gave up. */
+  settled: number;
+  failuresInARow: number;
+  ending: (RunEnding & { at: number }) | null;
+}
+
+/** One try at one item, from its start until it is committed or rolled back. It may outlast its run. */
+export interface Attempt extends ItemStart {
+  /** From 1. */
+  number: number;
+  verdict?: ItemVerdict;
+  gathered?: ItemWork;
+}
+
+/** How an item's last try ended. */
+export interface ItemResult extends ItemClose, ItemVerdict {
+  tries: number;
+}
+
+/** What the journal says of the backlog. */
+export class BacklogHistory {
+  run: BacklogRun | null = null;
+  attempt: Attempt | null = null;
+  /** By the item's key. */
+  readonly results = new Map<string, ItemResult>();
+  /** The checkpoint of what `setup` last left in the checkout. */
+  prepared: string | null = null;
+  failedAt = 0;
+
+  /** The run that is on. */
+  get active(): BacklogRun | null {
+    return this.run?.ending ? null : this.run;
+  }
+
+  isGivenUp(key: string): boolean {
+    const result = this.results.get(key);
+    return result?.final === true && result.outcome !== 'passed';
+  }
+
+  apply(line: JournalLine): void {
+    const { active, attempt } = this;
+    if (line.type === 'run-started') {
+      this.run = { ...line, startedAt: Date.parse(line.at), ready: false, settled: 0, failuresInARow: 0, ending: null };
+      if (!line.continues) this.results.clear();
+    } else if (line.type === 'run-ready') {
+      this.prepared = line.checkpoint;
+      if (active) active.ready = true;
+    } else if (line.type === 'run-ended' && active) {
+      active.ending = { cause: line.cause, text: line.text, at: Date.parse(line.at) };
+    } else if (line.type === 'down' && active) {
+      // Only a server that died takes the run up again by itself.
+      active.ending = { cause: 'stopped', text: 'The team was stopped.', at: Date.parse(line.at) };
+    } else if (line.type === 'item-started') {
+      const last = this.results.get(line.key);
+      this.attempt = { ...line, number: last && !last.final ? last.tries + 1 : 1 };
+    } else if (attempt) {
+      this.#applyTo(attempt, line);
+    }
+  }
+
+  #applyTo(attempt: Attempt, line: JournalLine): void {
+    if (line.type === 'item-resumed') Object.assign(attempt, { head: line.head, from: line.from });
+    else if (line.type === 'item-judged') attempt.verdict = line;
+    else if (line.type === 'item-gathered') attempt.gathered = line;
+    else if (line.type === 'item-closed' && attempt.verdict && this.run) {
+      const passed = line.outcome === 'passed';
+      this.results.set(attempt.key, { ...attempt.verdict, ...line, tries: attempt.number });
+      this.attempt = null;
+      if (!passed) this.failedAt = Date.parse(line.at);
+      if (!line.final) return;
+      this.run.settled++;
+      this.run.failuresInARow = passed ? 0 : this.run.failuresInARow + 1;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Entry } from '../../board/entry.ts';
+import { checkpoint } from '../../git/checkpoint.ts';
+import { GitError } from '../../git/run.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
+import type { RoleView, TeamState } from '../../routing/plan-input.ts';
+import { messageOf } from '../../support/errors.ts';
+import type { LiveTeam } from '../../team/live-team.ts';
+import { taskBehind } from './attribution.ts';
+import { GitHistory, NO_TASK } from './history.ts';
+import { repositoryOf } from './project.ts';
+import { flagStrays } from './unowned-edits.ts';
+
+// With `isolation: shared`, a task's change is what happens in the checkout while its role is on it.
+
+/** Stopping must not wait for ever on a slow repository. */
+const LAST_CHECKPOINT_MS = 5000;
+
+export class Checkpoints {
+  readonly #team: LiveTeam;
+  /** The task for which each role's opening checkpoint has been tried. Outside a repository, once is enough. */
+  readonly #tried = new Map<string, string>();
+
+  constructor(team: LiveTeam) {
+    this.#team = team;
+  }
+
+  /** Takes a checkpoint as a role turns to a task. Where none can be had, the ticket goes out all the same. */
+  async before(role: string, entry: Entry): Promise<boolean> {
+    const state = this.#team.store.getState();
+    if (state.project.config.isolation === 'shared') {
+      await this.#tryTurnTo(role, taskBehind(entry, role, state)?.id ?? untasked(state));
+    }
+    return true;
+  }
+
+  /** Takes a checkpoint when a role leaves its task, or takes up work for which nothing is delivered. */
+  followRoles(state: TeamState): void {
+    const team = this.#team;
+    const { working } = state.history.of(GitHistory);
+    const isShared = state.project.config.isolation === 'shared';
+    const hands = currentTasks(state);
+    for (const role of new Set([...working.keys(), ...state.roles.map(({ id }) => id)])) {
+      const view = state.roles.find(({ id }) => id === role);
+      if (view?.delivering) continue;
+      const hand = hands.get(role);
+      const wanted = isShared && view ? occupation(view, hand?.continues ?? hand?.id, state) : undefined;
+      if (wanted === working.get(role)) {
+        this.#tried.delete(role);
+      } else if (working.has(role)) {
+        team.inBackground(`checkpoint for ${role}`, () => turnTo(team, role, wanted));
+      } else if (wanted !== this.#tried.get(role)) {
+        void this.#tryTurnTo(role, wanted);
+      }
+    }
+  }
+
+  /** What the person edits while the team is down belongs to no task. */
+  async stop(): Promise<void> {
+    const roles = this.#team.store.getState().roles.map(({ id }) => turnTo(this.#team, id, undefined));
+    await Promise.race([Promise.all(roles), sleep(LAST_CHECKPOINT_MS, null, { ref: false })]);
+  }
+
+  async #tryTurnTo(role: string, ticket: string | undefined): Promise<void> {
+    if (ticket !== undefined) this.#tried.set(role, ticket);
+    await turnTo(this.#team, role, ticket).catch((error) => {
+      // Having no repository is no fault.
+      if (!(error instanceof GitError)) return;
+      const text = `No checkpoint could be made, so tasks may have no diff and no undo. ${messageOf(error)}`;
+      this.#team.tell({ key: `checkpoint:${messageOf(error).slice(0, 60)}`, text, role });
+    });
+  }
+}
+
+/** What changes in the checkout are to be put down to, as far as this role goes. */
+function occupation({ id, state: shown }: RoleView, hand: string | undefined, state: TeamState): string | undefined {
+  if (shown === 'working' || shown === 'asking')
+    return state.history.of(GitHistory).working.get(id) ?? hand ?? untasked(state);
+  // The person may well have paused it in order to edit.
+  return shown === 'idle' && state.history.roles.paused.has(id) ? undefined : hand;
+}
+
+/** Work with no task has no diff or undo, and is followed only for the sake of `owns`. */
+function untasked({ project }: TeamState): string | undefined {
+  return project.roles.some(({ owns }) => owns) ? NO_TASK : undefined;
+}
+
+function turnTo(team: LiveTeam, role: string, ticket: string | undefined): Promise<void> {
+  return team.withGitLock(async () => {
+    const { project, history } = team.store.getState();
+    const previous = history.of(GitHistory).working.get(role);
+    if (previous === ticket) return;
+    const repository = await repositoryOf(project);
+    const message = ticket === undefined ? `After ${previous || role}` : `Before ${ticket || role}`;
+    const commit = await checkpoint(repository, message);
+    // A checkpoint that is gone must not keep this one out of the journal.
+    if (previous !== undefined) await flagStrays(team, repository, role, commit).catch(() => {});
+    team.record({ type: 'checkpoint', role, ...(ticket === NO_TASK ? { untasked: true } : { ticket }), commit });
+  });
+}

@@ -1,0 +1,26 @@
+/** A task's own branch, in a role's worktree. */
+export interface TaskBranch {
+  ticket: string;
+  role: string;
+  branch: string;
+  /** The thread's branch. */
+  onto: string;
+  /** Where the task began: the thread's tip, with any changes that it took over from another task. */
+  start: string;
+  worktree: string;
+}
+
+type GitEvent =
+  /** In the shared checkout, a role turned to a task, to work that is `untasked`, or with neither came to rest. */
+  | { type: 'checkpoint'; role: string; ticket?: string; untasked?: true; commit: string }
+  | ({ type: 'branched' } & TaskBranch)
+  /** The thread's branch was merged into the task's, and these files were left for the role to resolve. */
+  | { type: 'conflicted'; ticket: string; files: string[] }
+  /** A task passed, and the thread's branch moved. */
+  | { type: 'committed'; ticket: string; from: string; to: string };
+
+declare module '../../journal/event.ts' {
+  interface JournalEvents {
+    changes: GitEvent;
+  }
+}

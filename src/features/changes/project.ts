@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, join, posix, relative } from 'node:path';
+import type { Entry } from '../../board/entry.ts';
+import type { Project } from '../../config/project.ts';
+import { isIgnored, openRepository, type Repository } from '../../git/repository.ts';
+import { UserError } from '../../support/errors.ts';
+
+/** The person's checkout, with the tickets kept out of all that we do to it. */
+export async function repositoryOf({ root, workspace }: Project): Promise<Repository> {
+  const holdsProject = !relative(workspace.root, root).startsWith('..');
+  const repository = await openRepository(root, holdsProject ? [workspace.tasks, workspace.logs] : [workspace.root]);
+  if (!repository.prefix) return repository;
+  const advice = `Run \`git init\` in ${root} to give it a repository of its own.`;
+  // People keep their dotfiles so, and a checkpoint would copy all that they own.
+  if (repository.top === (await realpath(homedir()).catch(() => null))) {
+    throw new UserError(`The repository around the project is your home folder. ${advice}`);
+  }
+  if (await isIgnored(repository, repository.prefix)) {
+    throw new UserError(`The repository at ${repository.top} ignores the project. ${advice}`);
+  }
+  return repository;
+}
+
+export function isInProject({ prefix }: Repository, path: string): boolean {
+  return !prefix || path.startsWith(`${prefix}/`);
+}
+
+/** A path of the checkout as the project's people write it. */
+export function projectPath({ prefix }: Repository, path: string): string {
+  return posix.relative(`/${prefix}`, `/${path}`);
+}
+
+/** Tells the files that `copy` brings. They may hold secrets, so they stay out of commits even if git stops ignoring them. */
+export function copiesIn({ root, config }: Project, repository: Repository): (path: string) => boolean {
+  return (path) => {
+    const own = projectPath(repository, path);
+    return config.copy.some((copy) => !relative(copy, own).startsWith('..')) && existsSync(join(root, own));
+  };
+}
+
+/** An id as part of a ref's name. Two projects in one repository number their tickets alike, so each adds its place. */
+export function refName({ gitDir, commonDir, prefix }: Repository, id: string): string {
+  const place = [gitDir === commonDir ? '' : basename(gitDir), prefix];
+  return [...place, id]
+    .filter(Boolean)
+    .join('-')
+    .replace(/[^\p{L}\p{N}_-]+/gu, '-');
+}
+
+export function threadBranch(repository: Repository, thread: string): string {
+  return `agentteam/${refName(repository, thread)}`;
+}
+
+export const UNDOS = 'refs/agentteam/undos';
+
+/** Holds a ticket's last undo. */
+export function undoRef(repository: Repository, ticket: string): string {
+  return `${UNDOS}/${refName(repository, ticket)}`;
+}
+
+/** The end of a commit's message on a thread's branch. */
+export function trailersOf({ id, thread }: Entry): string {
+  return `Ticket: ${id}\nThread: ${thread}`;
+}

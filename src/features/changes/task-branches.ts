@@ -1,0 +1,193 @@
+import { current, type Entry, isUnfinished } from '../../board/entry.ts';
+import { stepMarkOf } from '../../board/system.ts';
+import { worktreeOf } from '../../config/schema/git.ts';
+import { dropMerged, moveBranch, tipOf } from '../../git/branches.ts';
+import { asPerson, commitTree, isAncestor, mergeBase } from '../../git/commits.ts';
+import { listed } from '../../git/files.ts';
+import { type Repository, resolve } from '../../git/repository.ts';
+import { changedFiles, type FileChange, mergeCommits, overlay, replay } from '../../git/trees.ts';
+import { baselineOf, checkOut, openWorktree, saveWork, unsavedWork } from '../../git/worktree.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
+import { stepOf } from '../../routing/rules.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import type { Duty, LiveTeam, Preparation } from '../../team/live-team.ts';
+import { WorkflowHistory } from '../workflows/index.ts';
+import { mayChange, taskBehind } from './attribution.ts';
+import type { TaskBranch } from './events.ts';
+import { GitHistory } from './history.ts';
+import { stuckKey } from './holds.ts';
+import { copiesIn, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
+
+/** Puts a role's worktree on the branch of the task that it is about to work on. */
+export const switchBranch: Preparation = async (team, { role }, entry) => {
+  const state = team.store.getState();
+  const task = state.project.config.isolation === 'worktree' && taskBehind(entry, role.id, state);
+  if (!task) return true;
+  try {
+    await team.withGitLock(() => takeUp(team, role.id, task));
+    return true;
+  } catch (error) {
+    const text = `${role.id}'s worktree is not ready for ${task.ticket.seq}: ${messageOf(error)} Dismiss this to try again.`;
+    team.tell({ key: `${stuckKey(entry)}${Date.now()}`, text, role: role.id, ticket: entry.id });
+    return false;
+  }
+};
+
+/** Saves what a role did in a turn with no task in hand, so that the person hears of it at once. */
+export function saveAtRest(): Duty {
+  // When each role was last seen working, as of the last save.
+  const saved = new Map<string, number>();
+  return (team, state) => {
+    const { project, roles } = state;
+    if (project.config.isolation !== 'worktree') return;
+    const hands = currentTasks(state);
+    for (const { id, state: shown, delivering } of roles) {
+      const runner = team.runners.get(id);
+      if (!runner || shown !== 'idle' || delivering || hands.has(id) || (saved.get(id) ?? 0) === runner.workedAt)
+        continue;
+      saved.set(id, runner.workedAt);
+      team.inBackground(`save the work of ${id}`, () =>
+        team.withGitLock(async () => {
+          await putAside(team, await openWorktree(await repositoryOf(project), worktreeOf(project.root, id)), id);
+        }),
+      );
+    }
+  };
+}
+
+/** Brings a worktree that holds nothing of its own up to the person's HEAD, so that a role with no task sees today's code. */
+export async function catchUpWithPerson(team: LiveTeam, worktree: Repository, role: string): Promise<void> {
+  const state = team.store.getState();
+  if ([...state.board.values()].some((task) => task.holder === role && isUnfinished(task))) return;
+  const [baseline, head] = [await baselineOf(worktree), await resolve(await repositoryOf(state.project), 'HEAD')];
+  if (!baseline || !head || baseline.commit === head || !(await isAncestor(worktree, baseline.commit, head))) return;
+  if (!(await unsavedWork(worktree, baseline, copiesIn(state.project, worktree)))) await checkOut(worktree, null, head);
+}
+
+/** Commits what is in a worktree on the branch that it is on. The person hears of work that belongs to no task. */
+export async function putAside(team: LiveTeam, worktree: Repository, role: string): Promise<TaskBranch | undefined> {
+  const { history, board, project } = team.store.getState();
+  const baseline = await baselineOf(worktree);
+  const record = [...history.of(GitHistory).branches.values()].find(({ branch }) => branch === baseline?.branch);
+  const spare = `agentteam/tasks/${refName(await repositoryOf(project), `${role}-${Date.now()}`)}`;
+  const branch = await saveWork(
+    worktree,
+    `Unfinished work of ${role}${record ? `\n\nTicket: ${record.ticket}` : ''}`,
+    spare,
+    copiesIn(project, worktree),
+  );
+  if (branch && (!record || board.get(record.ticket)?.state === 'done')) {
+    const text = `${role} changed files while it had no task. They are not in your checkout: the branch ${branch} keeps them.`;
+    team.tell({ key: `stray:${branch}:${baseline?.files}`, text, role });
+  }
+  return record;
+}
+
+/** The tip of a thread's branch, which starts at the person's HEAD. */
+export async function threadTip(main: Repository, branch: string): Promise<string> {
+  const tip = await tipOf(main, branch);
+  const start = tip ?? (await resolve(main, 'HEAD'));
+  if (!start) throw new UserError('The current branch has no commit to start from.');
+  if (!tip) await moveBranch(main, branch, start, null);
+  return start;
+}
+
+/** What a task's branch has that its thread's lacks, and the part of that which its role had no right to change. */
+export async function workOn(
+  main: Repository,
+  { ticket, role, start }: TaskBranch,
+  tips: { task: string; thread: string },
+  state: TeamState,
+): Promise<{ base: string; files: FileChange[]; foreign: FileChange[] }> {
+  const base = await mergeBase(main, tips.task, tips.thread);
+  const files = await changedFiles(main, { from: base, to: tips.task });
+  const unowned = files.filter(({ path }) => !mayChange(projectPath(main, path), ticket, role, state));
+  // What it took over from another task, and left as it was, is not its doing.
+  const touched = unowned.length > 0 ? await changedFiles(main, { from: start, to: tips.task }) : [];
+  const paths = new Set(touched.map(({ path }) => path));
+  return { base, files, foreign: unowned.filter(({ path }) => paths.has(path)) };
+}
+
+async function takeUp(team: LiveTeam, role: string, task: Entry): Promise<void> {
+  const { project, history } = team.store.getState();
+  const main = await repositoryOf(project);
+  const worktree = await openWorktree(main, worktreeOf(project.root, role));
+  const previous = await putAside(team, worktree, role);
+  const known = history.of(GitHistory).branches.get(task.id);
+  if (known && known.role !== role) await vacate(team, main, known);
+  const branch = known?.branch ?? `agentteam/tasks/${refName(main, task.id)}`;
+  const onto = known?.onto ?? threadBranch(main, task.thread);
+  const thread = await threadTip(main, onto);
+  const tip = await tipOf(main, branch);
+  const commit = tip ? await caughtUp(main, tip, thread, onto) : await inherit(team, main, task, thread);
+  if (known?.role !== role || !tip) {
+    team.record({ type: 'branched', ticket: task.id, role, branch, onto, start: commit, worktree: worktree.top });
+  }
+  await checkOut(worktree, branch, commit);
+  const keeper = previous && previous.branch !== branch && ((await tipOf(main, previous.onto)) ?? 'HEAD');
+  if (previous && keeper) await dropMerged(main, previous.branch, keeper);
+}
+
+/** Commits the work on a task, if a worktree is still on its branch. Returns that worktree. */
+async function saveBranch(team: LiveTeam, main: Repository, record: TaskBranch): Promise<Repository | null> {
+  const worktree = await openWorktree(main, record.worktree).catch(() => null);
+  if (!worktree || (await baselineOf(worktree))?.branch !== record.branch) return null;
+  await putAside(team, worktree, record.role);
+  return worktree;
+}
+
+/** Two worktrees on one branch would each commit over the other's work. */
+async function vacate(team: LiveTeam, main: Repository, record: TaskBranch): Promise<void> {
+  const worktree = await saveBranch(team, main, record);
+  const tip = await tipOf(main, record.branch);
+  if (worktree && tip) await checkOut(worktree, null, tip);
+}
+
+/** A task that is taken up again gets what its thread has gained since. A conflict can wait until the task passes. */
+async function caughtUp(main: Repository, tip: string, thread: string, onto: string): Promise<string> {
+  if (await isAncestor(main, thread, tip)) return tip;
+  if (await isAncestor(main, tip, thread)) return thread;
+  const { tree, conflicts } = await mergeCommits(main, tip, thread);
+  return conflicts.length > 0 ? tip : commitTree(await asPerson(main), tree, [tip, thread], `Merge ${onto}`);
+}
+
+/** A new task's first commit: the thread's tip, and the changes of the tasks that it takes over from. */
+async function inherit(team: LiveTeam, main: Repository, task: Entry, thread: string): Promise<string> {
+  const state = team.store.getState();
+  let commit = thread;
+  for (const record of sourcesOf(task, state).flatMap((id) => state.history.of(GitHistory).branches.get(id) ?? [])) {
+    await saveBranch(team, main, record);
+    const tip = await tipOf(main, record.branch);
+    if (!tip) continue;
+    const { base, files, foreign } = await workOn(main, record, { task: tip, thread }, state);
+    if (files.length === foreign.length) continue;
+    const { tree, conflicts } = await replay(
+      main,
+      { from: base, to: await overlay(main, tip, foreign, 'from') },
+      commit,
+    );
+    if (conflicts.length === 0) {
+      commit = await commitTree(await asPerson(main), tree, [commit], `Take over the changes of ${record.ticket}`);
+    } else {
+      const text = `${task.ticket.seq} starts without the changes on ${record.branch}, which conflict in ${listed(conflicts)}.`;
+      team.tell({ key: `inherit:${task.id}:${record.ticket}`, text, ticket: task.id });
+    }
+  }
+  return commit;
+}
+
+/** The task that this one was reassigned from, and the failed steps that sent the work back to it. */
+function sourcesOf(task: Entry, state: TeamState): string[] {
+  const { board, history } = state;
+  const mark = stepMarkOf(task);
+  const earlier = [...board.values()].findLast(
+    (other) => other.successor && current(other).id === task.id && history.of(GitHistory).branches.has(other.id),
+  );
+  if (earlier || !mark) return earlier ? [earlier.id] : [];
+  return (history.of(WorkflowHistory).conclusions.get(mark.run) ?? [])
+    .filter(({ outcome, round }) => outcome === 'fail' && round === mark.round - 1)
+    .flatMap(({ ticket }) => board.get(ticket) ?? [])
+    .filter((failed) => stepOf(failed, state)?.on_fail.includes(mark.step))
+    .map(({ id }) => id);
+}

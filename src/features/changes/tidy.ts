@@ -1,0 +1,42 @@
+import { isUnfinished } from '../../board/entry.ts';
+import { branchesBelow, dropMerged, tipOf } from '../../git/branches.ts';
+import { CHECKPOINTS, pruneRefs } from '../../git/checkpoint.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
+import type { Duty } from '../../team/live-team.ts';
+import { slicesOf } from './attribution.ts';
+import { GitHistory } from './history.ts';
+import { repositoryOf, UNDOS } from './project.ts';
+
+export const KEEP_DAYS = 30;
+
+const DAY_MS = 86_400_000;
+
+/** At the start and then daily, lets go of old checkpoints and of branches that hold nothing of their own. */
+export function tidyDaily(): Duty {
+  let due = 0;
+  return (team, state) => {
+    const { moments, branches } = state.history.of(GitHistory);
+    if (state.now < due) return;
+    due = state.now + DAY_MS;
+    if (moments.length + branches.size > 0)
+      team.inBackground('prune checkpoints', () => team.withGitLock(() => tidy(state)));
+  };
+}
+
+async function tidy({ project, board, history, now }: TeamState): Promise<void> {
+  const repository = await repositoryOf(project);
+  const entries = [...board.values()];
+  const openThreads = new Set(entries.filter(isUnfinished).map(({ thread }) => thread));
+  const live = new Set(entries.filter(({ thread }) => openThreads.has(thread)).map(({ id }) => id));
+  const needed = slicesOf(history.of(GitHistory).moments, '')
+    .filter(({ working }) => [...working.values()].some((id) => live.has(id)))
+    .flatMap(({ from, to }) => [from, to]);
+  await pruneRefs(repository, [CHECKPOINTS, UNDOS], now - KEEP_DAYS * DAY_MS, new Set(needed));
+
+  const existing = new Set(await branchesBelow(repository, 'agentteam'));
+  for (const { ticket, branch, onto } of history.of(GitHistory).branches.values()) {
+    if (live.has(ticket)) continue;
+    if (existing.delete(branch)) await dropMerged(repository, branch, (await tipOf(repository, onto)) ?? 'HEAD');
+    if (existing.delete(onto)) await dropMerged(repository, onto, 'HEAD');
+  }
+}

@@ -1,0 +1,121 @@
+import type { Entry } from '../../board/entry.ts';
+import { claimOf } from '../../board/rulings.ts';
+import { repairsOf } from '../../board/system.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
+import { rolesOf, rulesFor } from '../../routing/rules.ts';
+import { messageOf } from '../../support/errors.ts';
+import type { CheckResult, Claim, Duty, LiveTeam } from '../../team/live-team.ts';
+import { noteToSender, pathOf, type SystemTicket } from '../../team/notes.ts';
+import { isPerson, isSystem, reaches } from '../../tickets/address.ts';
+import { titled } from '../../tickets/content.ts';
+import { checkOf } from './amend.ts';
+import type { Check } from './events.ts';
+import { CheckHistory } from './history.ts';
+
+/** Checks each claim of success, and sends a failure back for repair. */
+export const checkClaims: Duty = (team, state) => {
+  for (const { ticket } of state.history.tickets.rulings.values()) {
+    const task = state.board.get(ticket);
+    if (!task || task.ticket.archived) continue;
+    const checks = state.history.of(CheckHistory).checks.get(ticket) ?? [];
+    const last = checks.at(-1);
+    if (last?.final) reportFailure(team, task, checks);
+    if (task.pending?.reason !== 'check' || task.state !== 'active') continue;
+
+    if (!last || !checkOf(claimOf(task), checks)) {
+      startCheck(team, state, task, checks.length + 1);
+    } else {
+      team.postOnce(`repair ${ticket} ${checks.length}`, () => repairFor(task, last, checks.length, state));
+      forwardAnswer(team, task, repairsOf(task)[checks.length - 1]);
+    }
+  }
+};
+
+function startCheck(team: LiveTeam, state: TeamState, task: Entry, round: number): void {
+  const { project, roles } = state;
+  const reply = claimOf(task);
+  const candidates = rolesOf(task, project);
+  const role = candidates.find(({ id }) => reaches(reply.ticket.from, id)) ?? candidates[0];
+  // A task marked done in place has no reply to settle, so the end of the turn is awaited here.
+  if (!role || roles.some(({ id, state: its }) => id === role.id && (its === 'working' || its === 'asking'))) return;
+  team.inBackground(`check ${task.id}`, async () => {
+    const results = await verify({ team, project, task, reply, role, rules: rulesFor(task, role, state), round });
+    const passed = results.every((result) => result.passed);
+    const final = !passed && round >= project.config.limits.rounds;
+    team.record({
+      type: 'checked',
+      ticket: task.id,
+      claim: reply.id,
+      digest: reply.ticket.digest,
+      passed,
+      final,
+      results,
+    });
+  });
+}
+
+async function verify(claim: Claim): Promise<CheckResult[]> {
+  const results: CheckResult[] = [];
+  const verifiers = claim.team.features.flatMap((feature) => feature.verifiers ?? []);
+  for (const verifier of verifiers.filter((it) => it.applies(claim.rules, claim.project, claim.task))) {
+    const broken = (error: unknown): CheckResult[] => [
+      { name: 'check', passed: false, detail: `It could not run: ${messageOf(error)}` },
+    ];
+    results.push(...(await verifier.verify(claim).catch(broken)));
+    if (results.some(({ passed }) => !passed)) break;
+  }
+  return results;
+}
+
+function repairFor(task: Entry, check: Check, round: number, { project, board }: TeamState): SystemTicket {
+  const failed = check.results.find(({ passed }) => !passed);
+  const claim = board.get(check.claim);
+  const text = [
+    `You said that ${pathOf(project, task)} is done, and it did not pass its check. That was try ${round} of ${project.config.limits.rounds}.`,
+    findings(check),
+    `Fix the cause, and do not weaken the check. Then reply to this ticket with your whole report: ${task.ticket.from} has not seen the first one.`,
+  ];
+  return {
+    to: task.holder ?? (claim && claim !== task ? claim.ticket.from : task.ticket.to),
+    fields: { type: 'task', parent: task.id, repairs: task.id },
+    body: titled(`Repair ${task.ticket.seq}: ${failed?.name}`, text.join('\n\n')),
+  };
+}
+
+/** The answer to a repair is addressed to us. It goes on as a new reply to the task, where it is judged like the first. */
+function forwardAnswer(team: LiveTeam, task: Entry, repair: Entry | undefined): void {
+  const answer = repair && claimOf(repair);
+  if (!repair || !answer || answer === repair || repair.state === 'active') return;
+  team.postOnce(`forward ${answer.id} ${answer.ticket.digest}`, () => ({
+    answers: task,
+    from: answer.ticket.from,
+    to: task.ticket.from,
+    fields: {
+      type: 'reply',
+      verdict: answer.verdict ?? undefined,
+      steps: answer.ticket.fields.steps,
+      written_by: 'SYSTEM',
+    },
+    body: answer.ticket.body.replace(/^# Re: Repair .*/, () => `# Re: ${task.ticket.title}`),
+  }));
+}
+
+function reportFailure(team: LiveTeam, task: Entry, checks: Check[]): void {
+  const { seq, from } = task.ticket;
+  const title = `${seq} failed its check ${checks.length === 1 ? 'once' : `${checks.length} times`}, and was given up`;
+  const text = checks.slice(-1).map(findings).join('');
+  // A run reports its own steps, and a note to the person is notice enough.
+  if (!isSystem(from)) team.postOnce(`failed ${task.id}`, () => noteToSender(task, title, text));
+  if (!isSystem(from) && !isPerson(from))
+    team.tell({ key: `failed:${task.id}`, text: `${title}: ${task.ticket.title}`, ticket: task.id });
+}
+
+/** What a check found wrong, as Markdown. */
+export function findings({ results }: Check): string {
+  return results
+    .filter(({ passed }) => !passed)
+    .map(({ name, detail, log }) =>
+      [`## ${name}`, detail, log && `All of the output is in ${log}`].filter(Boolean).join('\n\n'),
+    )
+    .join('\n\n');
+}

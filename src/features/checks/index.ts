@@ -1,0 +1,18 @@
+import type { Feature } from '../../team/live-team.ts';
+import { applyChecks } from './amend.ts';
+import { checkClaims } from './checking.ts';
+import { checkLimits } from './config.ts';
+import { CheckHistory } from './history.ts';
+import { VERIFIERS } from './verifiers.ts';
+
+export { findings } from './checking.ts';
+export { CheckHistory } from './history.ts';
+
+/** Verifies each claim that a task is done, and sends a failure back for repair. */
+export const checks: Feature = {
+  limits: checkLimits,
+  fold: CheckHistory,
+  amend: applyChecks,
+  verifiers: VERIFIERS,
+  start: () => ({ duties: [checkClaims] }),
+};

@@ -1,0 +1,17 @@
+import { type Records, recordsIn } from '../board/records.ts';
+import { type Project, readProject } from '../config/project.ts';
+import type { Hold } from '../routing/holds.ts';
+import type { Workspace } from '../tickets/workspace.ts';
+import { FEATURES } from './all.ts';
+
+// The core takes the features as an argument. These pass it the real list.
+
+export const HOLDS: Hold[] = FEATURES.flatMap(({ holds = [] }) => holds);
+
+export function loadProject(root: string): Project {
+  return readProject(root, FEATURES);
+}
+
+export function readRecords(workspace: Workspace, roles: readonly string[]): Records {
+  return recordsIn(workspace, roles, FEATURES);
+}

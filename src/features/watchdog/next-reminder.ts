@@ -1,0 +1,73 @@
+import { type Board, type Entry, isOpenQuestion, isUnfinished, threadOf } from '../../board/entry.ts';
+import { outcomeOf } from '../../board/state.ts';
+import { hasReceived } from '../../board/unread.ts';
+import { EXTERNAL } from '../../config/schema/external.ts';
+import type { PlanInput, RoleView } from '../../routing/plan-input.ts';
+import { boxTaken } from '../../routing/readiness.ts';
+import { reaches, sameAddress } from '../../tickets/address.ts';
+
+/** An agent that falls back into its limit at every prompt gets one no more often than this. */
+const GO_ON_GAP_MS = 5000;
+
+/** What is to be done about a role that sits, from the time `at`. */
+export type Reminder =
+  | { kind: 'nudge' | 'give-up'; entry: Entry; at: number }
+  | { kind: 'go-on' | 'retry'; entry: Entry | null; at: number };
+
+/** The next thing to do about a role, if nothing else happens first. A role that is working is left alone. */
+export function nextReminder(role: RoleView, hand: Entry | undefined, input: PlanInput): Reminder | null {
+  const { history, project, now } = input;
+  const { limits } = project.config;
+  if (role.agent === EXTERNAL || history.roles.paused.has(role.id) || boxTaken(role, now)) return null;
+  const promptedAt = history.deliveries.promptedAt(role.id);
+  const restingSince = Math.max(role.since, role.typedAt, promptedAt);
+  const task = hand && owesReply(hand, role.id) ? hand : null;
+  if (role.state === 'limited') return { kind: 'retry', entry: task, at: restingSince + limits.limit_retry };
+  if (role.state !== 'idle') return null;
+  if (history.roles.cutShort.has(role.id)) {
+    return { kind: 'go-on', entry: task, at: (history.roles.continuedAt.get(role.id) ?? 0) + GO_ON_GAP_MS };
+  }
+  const entry = openQuestion(role.id, input) ?? (askedThePerson(role, input) ? null : task);
+  if (!entry) return null;
+  const kind = history.deliveries.nudgesFor(entry.id) < limits.nudges ? 'nudge' : 'give-up';
+  return { kind, entry, at: restingSince + limits.nudge_after };
+}
+
+/** A lead that ends the person's turn without writing a ticket has probably asked them something. */
+export function askedThePerson({ id, state, personsTurnAt }: RoleView, { project, board }: PlanInput): boolean {
+  if (id !== project.roles[0]?.id || state !== 'idle' || !personsTurnAt) return false;
+  for (const { ticket } of board.values()) {
+    if (ticket.modified >= personsTurnAt && sameAddress(ticket.from, id)) return false;
+  }
+  return true;
+}
+
+/** A task stays active while its final reply is checked. Its holder owes nothing then, until it is written to. */
+function owesReply(task: Entry, holder: string): boolean {
+  const reply = task.replies.findLast(({ kind }) => kind === 'reply');
+  if (task.pending || reply?.settled === false) return false;
+  if (!reply) return true;
+  const later = [...task.replies.slice(task.replies.indexOf(reply) + 1), ...reply.replies];
+  return outcomeOf(task).state === 'active' || later.some(({ ticket }) => reaches(ticket.to, holder));
+}
+
+function openQuestion(role: string, { board, history }: PlanInput): Entry | undefined {
+  return [...board.values()].find(
+    (entry) =>
+      entry.holder === role &&
+      isOpenQuestion(entry) &&
+      !history.deliveries.unanswered.has(entry.id) &&
+      hasReceived(history, entry, role) &&
+      !passedOn(entry, role, board),
+  );
+}
+
+/** A role that has asked someone else in turn is waiting, and not idling. */
+function passedOn(question: Entry, role: string, board: Board): boolean {
+  return threadOf(board, question).some(
+    (other) =>
+      other.ticket.created > question.ticket.created &&
+      sameAddress(other.ticket.from, role) &&
+      (isOpenQuestion(other) || isUnfinished(other)),
+  );
+}

@@ -1,0 +1,46 @@
+import { ticketsSeenFrom } from '../../config/schema/git.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
+import { goOnPrompt, nudgePrompt } from '../../routing/prompt.ts';
+import { plural } from '../../support/text.ts';
+import { occupy, send } from '../../team/delivery.ts';
+import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import type { RoleRunner } from '../../team/role-runner.ts';
+import { nextReminder, type Reminder } from './next-reminder.ts';
+
+/** Carries out what the watchdog decides. A ticket that can be delivered goes first. */
+export const remindRoles: Duty = (team, state) => {
+  const hands = currentTasks(state);
+  for (const role of state.roles) {
+    const reminder = nextReminder(role, hands.get(role.id), state);
+    const runner = team.runners.get(role.id);
+    if (!reminder || !runner) continue;
+    if (reminder.at > state.now) team.wake(reminder.at);
+    else if (!team.plan(state).deliveries.has(role.id)) void remind(team, runner, reminder);
+  }
+};
+
+async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Reminder): Promise<void> {
+  const role = runner.role.id;
+  const folder = ticketsSeenFrom(team.store.getState().project, runner.role);
+  if (entry && kind === 'give-up') {
+    const reminders = plural(team.store.getState().history.deliveries.nudgesFor(entry.id), 'reminder');
+    const text = `${role} has not answered ${entry.ticket.seq} after ${reminders}. Its queue moves on.`;
+    team.record({ type: 'unanswered', role, ticket: entry.id });
+    return team.tell({ key: `unanswered:${entry.id}:${Date.now()}`, text, role, ticket: entry.id });
+  }
+  // A limit that shows as a dialog takes no prompt. A restart gets past it without answering it.
+  if (kind === 'retry' && runner.profile.seesBox && !runner.look().box) {
+    return runner.profile.findConversation ? team.restart(role, { fresh: false }) : undefined;
+  }
+  const nudged = kind === 'nudge' && entry;
+  await occupy(team, runner, () => {
+    if (entry) runner.beginTurn([entry.id], !nudged && runner.view.personsTurnAt !== null);
+    return send(team, runner, {
+      tickets: [],
+      prompt: nudged ? nudgePrompt(nudged, folder) : goOnPrompt(entry, folder),
+      despite: kind === 'retry' ? 'limited' : undefined,
+      answered: () => false,
+      receipt: () => (nudged ? { type: 'nudged', role, ticket: nudged.id } : { type: 'continued', role }),
+    });
+  });
+}

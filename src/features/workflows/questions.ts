@@ -1,0 +1,38 @@
+import type { Entry } from '../../board/entry.ts';
+import { claimOf } from '../../board/rulings.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
+import type { LiveTeam } from '../../team/live-team.ts';
+import { ADMIN, isPerson } from '../../tickets/address.ts';
+import { titled } from '../../tickets/content.ts';
+
+/** Takes the question of a blocked step to whoever asked for the run, and the answer back. */
+export function relayQuestion(team: LiveTeam, state: TeamState, request: Entry, task: Entry): void {
+  const question = claimOf(task);
+  const { from: role, digest, body } = question.ticket;
+  const asker = request.ticket.from;
+  const text = titled(
+    `${task.holder ?? role} asks about ${request.ticket.title}`,
+    body.trim().replace(/^# Re: .*\n*/, ''),
+  );
+  const relay = (to: string, fields: Record<string, unknown>): void =>
+    team.postOnce(`relay ${question.id} ${digest} ${to}`, () => ({
+      answers: request,
+      to,
+      fields: { ...fields, relays: question.id },
+      body: text,
+    }));
+  relay(asker, { type: 'reply', verdict: 'question' });
+  if (!isPerson(asker)) relay(ADMIN, { type: 'note' });
+
+  const relays = request.replies.filter(({ ticket }) => ticket.fields.relays === question.id);
+  for (const answer of relays
+    .flatMap(({ replies }) => replies)
+    .filter(({ ticket }) => ticket.completeAt <= state.now)) {
+    team.postOnce(`answer ${answer.id}`, () => ({
+      answers: question,
+      to: task.holder ?? task.ticket.to,
+      fields: { type: 'note', written_by: answer.ticket.from },
+      body: answer.ticket.body,
+    }));
+  }
+}

@@ -1,0 +1,26 @@
+import { type Entry, isUnfinished } from '../board/entry.ts';
+import type { History } from '../board/history.ts';
+import { hasReceived } from '../board/unread.ts';
+import { reaches } from '../tickets/address.ts';
+import type { PlanInput } from './plan-input.ts';
+
+/**
+ * Each role's task in hand. One that waits on its children or on a question does not count, nor one that it was
+ * reminded of in vain. A repair takes the place of the task that it continues.
+ */
+export function currentTasks({ board, history }: Pick<PlanInput, 'board' | 'history'>): Map<string, Entry> {
+  const hands = new Map<string, Entry>();
+  for (const task of board.values()) {
+    const { holder } = task;
+    if (!holder || task.state !== 'active' || history.deliveries.unanswered.has(task.id)) continue;
+    if ((task.continues || !hands.has(holder)) && !waitsOnChildren(task, holder, history)) hands.set(holder, task);
+  }
+  return hands;
+}
+
+function waitsOnChildren(task: Entry, holder: string, history: History): boolean {
+  const unheard = (reply: Entry): boolean => reaches(reply.ticket.to, holder) && !hasReceived(history, reply, holder);
+  return task.children.some(
+    (child) => reaches(child.ticket.from, holder) && (isUnfinished(child) || child.replies.some(unheard)),
+  );
+}

@@ -1,0 +1,43 @@
+import type { Board, Entry } from '../board/entry.ts';
+import { stepMarkOf } from '../board/system.ts';
+import { type Project, type Role, roleIds } from '../config/project.ts';
+import type { Rules } from '../config/schema/rules.ts';
+import type { Step, Workflow } from '../config/schema/workflows.ts';
+import { rolesFor } from '../tickets/address.ts';
+
+interface Context {
+  project: Project;
+  board: Board;
+}
+
+/** The rules for a task in a role's hands: the role's own, and on top of them its step's. */
+export function rulesFor(task: Entry, role: Role, context: Context): Rules {
+  const step = stepOf(task, context);
+  if (!step) return role;
+  const stated = Object.fromEntries(Object.entries(step).filter(([, value]) => value !== undefined));
+  return {
+    ...role,
+    ...stated,
+    check: [...new Set([...role.check, ...step.check])],
+    sections: [...new Set([...role.sections, ...step.sections])],
+    fresh: role.fresh || step.fresh,
+    approve: role.approve || step.approve,
+  };
+}
+
+/** The role that has a task, or else each one that could take it. */
+export function rolesOf(task: Entry, project: Project): Role[] {
+  const ids = rolesFor(task.holder ?? task.ticket.to, roleIds(project));
+  return project.roles.filter(({ id }) => ids.includes(id));
+}
+
+export function workflowOf(run: Entry, { config }: Project): Workflow | undefined {
+  const name = String(run.ticket.fields.workflow);
+  return Object.hasOwn(config.workflows, name) ? config.workflows[name] : undefined;
+}
+
+export function stepOf(task: Entry, { project, board }: Context): Step | undefined {
+  const mark = stepMarkOf(task);
+  const run = mark && board.get(mark.run);
+  return (run ? workflowOf(run, project) : undefined)?.steps.find(({ id }) => id === mark?.step);
+}

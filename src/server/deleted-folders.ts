@@ -1,0 +1,49 @@
+import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import { writeInstructions } from '../agents/launch.ts';
+import { paneEnvironment } from '../api/environment.ts';
+import { isUnfinished } from '../board/entry.ts';
+import { plural } from '../support/text.ts';
+import type { LiveTeam } from '../team/live-team.ts';
+import { prepareLogs } from '../tickets/workspace.ts';
+
+/** Notices when a folder of the workspace has been deleted, as by `git clean`, and puts back what can be. */
+export class DeletedFolders {
+  readonly #team: LiveTeam;
+  readonly #identities = new Map<string, string>();
+
+  constructor(team: LiveTeam) {
+    this.#team = team;
+  }
+
+  /** Returns whether the ticket folder is a new one, which needs a new watcher. */
+  check(): boolean {
+    const { project, board } = this.#team.store.getState();
+    // A project that has been moved or deleted is not made anew. Its server is about to stop.
+    if (!existsSync(project.root)) return false;
+    const { workspace } = project;
+    const tell = (folder: string, outcome: string): void => {
+      const text = `${relative(project.root, folder)} was deleted. ${outcome}`;
+      this.#team.tell({ key: `deleted:${folder}:${Date.now()}`, text });
+    };
+    if (this.#wasReplaced(workspace.logs)) {
+      tell(workspace.logs, 'It has been put back, with the whole journal.');
+      prepareLogs(workspace);
+      // This writes the `agentteam` that panes run.
+      paneEnvironment(project);
+      for (const { role } of this.#team.runners.values()) writeInstructions(project, role);
+    }
+    if (!this.#wasReplaced(workspace.tasks)) return false;
+    const lost = [...board.values()].filter((entry) => isUnfinished(entry) && !existsSync(entry.ticket.path));
+    tell(workspace.tasks, `It held ${plural(lost.length, 'unfinished task')}. Tickets that you put back go on.`);
+    return true;
+  }
+
+  #wasReplaced(folder: string): boolean {
+    const created = mkdirSync(folder, { recursive: true }) !== undefined;
+    const identity = String(statSync(folder).ino);
+    const before = this.#identities.get(folder);
+    this.#identities.set(folder, identity);
+    return before !== undefined && (created || identity !== before);
+  }
+}

@@ -1,0 +1,238 @@
+import { createStore, type StoreApi } from 'zustand/vanilla';
+import type { Entry } from '../board/entry.ts';
+import type { Project, Role } from '../config/project.ts';
+import { FEATURES } from '../features/all.ts';
+import { HOLDS } from '../features/load.ts';
+import type { JournalEvent } from '../journal/event.ts';
+import type { Notice } from '../journal/events/notices.ts';
+import { type Plan, plan } from '../routing/plan.ts';
+import type { PlanInput, TeamState } from '../routing/plan-input.ts';
+import { messageOf } from '../support/errors.ts';
+import { version } from '../support/install.ts';
+import { logFault } from '../support/log.ts';
+import { Background } from '../team/background.ts';
+import { collectNext } from '../team/collect.ts';
+import { dispatch } from '../team/delivery.ts';
+import type { Duty, Feature, FeatureWork, LiveTeam, Preparation, Reloaded } from '../team/live-team.ts';
+import { OnceWriter, type SystemTicket } from '../team/notes.ts';
+import type { RoleRunner } from '../team/role-runner.ts';
+import { Shell, type ShellRequest, type ShellResult } from '../team/shell.ts';
+import { prepareLogs } from '../tickets/workspace.ts';
+import { BoardReader } from './board-reader.ts';
+import { DeletedFolders } from './deleted-folders.ts';
+import { noteNewTickets, notePreexistingTickets } from './new-tickets.ts';
+import { Recorder } from './recorder.ts';
+import { Roles } from './roles.ts';
+import { markRuledTasks } from './rulings.ts';
+import { reportClosedInPlace, reportNearMisses, reportStuckDependencies } from './ticket-notices.ts';
+
+/** A timer that is set for longer than about 24 days rings at once. */
+const LONGEST_SLEEP_MS = 3_600_000;
+/** On a large board the next round would keep a delivery from seeing its echo, so it waits up to this long. */
+const YIELD_MS = 50;
+
+/** The loop at the centre: folder, board, plan, delivery. */
+export class Team implements LiveTeam {
+  readonly features: readonly Feature[] = FEATURES;
+  readonly store: StoreApi<TeamState>;
+  readonly #roles = new Roles(this, (role) => this.#prepareLaunch(role));
+  readonly runners: ReadonlyMap<string, RoleRunner> = this.#roles.runners;
+  readonly #deletedFolders = new DeletedFolders(this);
+  readonly #recorder: Recorder;
+  readonly #faults = new Set<string>();
+  readonly #shell: Shell;
+  readonly #onceWriter = new OnceWriter();
+  readonly #background = new Background({
+    onDone: () => this.wake(),
+    onFault: (error, key) => this.#report(error, `The server could not finish "${key}", and will try again`),
+  });
+  readonly #work: FeatureWork[];
+  readonly #duties: Duty[];
+  readonly #preparations: Preparation[];
+  /** The state of the round that is under way, which the store does not have yet. */
+  #roundState: TeamState | null = null;
+  #gitQueue: Promise<unknown> = Promise.resolve();
+  #reader: BoardReader;
+  #alarm: { at: number; timer: NodeJS.Timeout } | null = null;
+  #yieldUntil = 0;
+  #phase: 'starting' | 'running' | 'stopped' = 'starting';
+
+  constructor(project: Project) {
+    prepareLogs(project.workspace);
+    this.#recorder = new Recorder(project.workspace.journal, project.root);
+    this.#reader = new BoardReader(project.workspace, () => this.wake());
+    this.store = createStore<TeamState>(() => ({
+      project,
+      ...this.#reader.read(project, this.#recorder.history, [], Date.now()),
+      roles: [],
+      waiting: new Map(),
+      now: Date.now(),
+    }));
+    this.#shell = new Shell(project.root, (event) => this.record(event));
+    this.#work = this.features.map((feature) => feature.start?.(this) ?? {});
+    this.#duties = [...coreDuties(), ...this.#work.flatMap(({ duties = [] }) => duties)];
+    this.#preparations = this.#work.flatMap(({ preparations = [] }) => preparations);
+  }
+
+  async start(): Promise<void> {
+    this.record({ type: 'up', pid: process.pid, version, root: this.store.getState().project.root });
+    const line = this.#recorder.damaged.at(-1);
+    const text = `Line ${line} of the journal is damaged, as after a crash, and was skipped. No ticket is lost.`;
+    if (line) this.tell({ key: `damaged:${line}`, text });
+    const { project, history } = this.store.getState();
+    await this.#shell.endLeftovers(history.shell.leftoversIn(project.root));
+    await this.#roles.start();
+    this.#phase = 'running';
+    this.refresh();
+  }
+
+  async stop(): Promise<void> {
+    this.#phase = 'stopped';
+    const work = this.#work.map(({ stop }) => stop?.().catch(logFault));
+    await Promise.all([this.#reader.close(), this.#roles.stop(), this.#shell.stop(), ...work]);
+    this.record({ type: 'down' });
+  }
+
+  plan(input: PlanInput): Plan {
+    return plan(input, HOLDS);
+  }
+
+  inBackground(key: string, work: () => Promise<void>): void {
+    this.#background.run(key, work);
+  }
+
+  withGitLock<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#gitQueue.then(work);
+    this.#gitQueue = result.catch(() => {});
+    return result;
+  }
+
+  postOnce(key: string, compose: () => SystemTicket): void {
+    if (this.#onceWriter.write(this.#roundState ?? this.store.getState(), key, compose)) this.wake();
+  }
+
+  runShell(request: ShellRequest): Promise<ShellResult> {
+    return this.#shell.run(request);
+  }
+
+  restart(role: string, { fresh }: { fresh: boolean }): Promise<void> {
+    this.record({ type: 'restarted', role, fresh });
+    return this.#roles.restart(role);
+  }
+
+  collect(runner: RoleRunner): Promise<Entry | null> {
+    return collectNext(this, runner, this.#preparations);
+  }
+
+  reload(project: Project): Promise<Reloaded> {
+    this.record({ type: 'reloaded' });
+    this.store.setState({ project });
+    return this.#roles.reload();
+  }
+
+  record(...events: JournalEvent[]): void {
+    if (events.length === 0) return;
+    this.#recorder.record(events);
+    this.wake();
+  }
+
+  recordFirst(event: JournalEvent): boolean {
+    return this.#recorder.recordFirst(event);
+  }
+
+  tell(notice: Notice): void {
+    if (!this.#recorder.history.notices.told.has(notice.key)) this.record({ type: 'notice', ...notice });
+  }
+
+  wake(at: number = Date.now()): void {
+    if (at >= (this.#alarm?.at ?? Number.POSITIVE_INFINITY)) return;
+    clearTimeout(this.#alarm?.timer);
+    const ring = (): void => {
+      this.#alarm = null;
+      const wait = this.#yieldUntil - performance.now();
+      if (wait > 0) this.wake(Date.now() + wait);
+      else this.refresh();
+    };
+    this.#alarm = { at, timer: setTimeout(ring, Math.min(at - Date.now(), LONGEST_SLEEP_MS)) };
+  }
+
+  refresh(): TeamState {
+    if (this.#phase === 'running') {
+      this.#guard(() => this.#repair());
+      this.#guard(() => this.#round());
+    }
+    return this.store.getState();
+  }
+
+  async #prepareLaunch(role: Role): Promise<void> {
+    for (const step of this.#work.flatMap(({ launchSteps = [] }) => launchSteps)) await step(this, role);
+  }
+
+  #repair(): void {
+    this.#recorder.flush();
+    this.#roles.restartOutdated();
+    if (!this.#deletedFolders.check()) return;
+    this.#reader.close().catch(logFault);
+    this.#reader = new BoardReader(this.store.getState().project.workspace, () => this.wake());
+  }
+
+  #round(): void {
+    const began = performance.now();
+    let state = this.#fold();
+    for (const duty of this.#duties) {
+      this.#roundState = state;
+      const applied = state.history.length;
+      this.#guard(() => duty(this, state));
+      if (state.history.length !== applied) state = this.#fold();
+    }
+    this.#roundState = null;
+    const { deliveries, waiting, wakeAt } = this.plan(state);
+    this.store.setState({ ...state, waiting });
+    const planned = performance.now();
+    if (deliveries.size > 0) this.#yieldUntil = planned + Math.min(planned - began, YIELD_MS);
+    for (const [role, pending] of deliveries) {
+      const runner = this.runners.get(role);
+      if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
+    }
+    this.wake(wakeAt);
+  }
+
+  #fold(): TeamState {
+    const state = this.store.getState();
+    const runners = state.project.roles.flatMap(({ id }) => this.runners.get(id) ?? []);
+    // Roles first: one that is seen at rest has finished writing whatever the scan then finds.
+    const roles = runners.map(({ view }) => view);
+    const now = Date.now();
+    return { ...state, ...this.#reader.read(state.project, state.history, runners, now), roles, now };
+  }
+
+  #guard(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  /** A fault that comes back on every round is reported once. Temporary files' names differ from try to try. */
+  #report(error: unknown, heading = 'The server met a fault'): void {
+    const text = `${heading}: ${messageOf(error)}`;
+    const kind = text.replace(/[\da-f-]{36}/g, '');
+    if (this.#faults.has(kind)) return;
+    this.#faults.add(kind);
+    logFault(error);
+    this.tell({ key: `fault:${Date.now()}:${this.#faults.size}`, text });
+  }
+}
+
+/** The duties that the ticket protocol itself brings. They run before any feature's. */
+function coreDuties(): Duty[] {
+  return [
+    notePreexistingTickets,
+    noteNewTickets(),
+    reportNearMisses,
+    reportClosedInPlace,
+    reportStuckDependencies,
+    markRuledTasks(),
+  ];
+}

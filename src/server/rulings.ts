@@ -1,0 +1,47 @@
+import { type Entry, isUnfinished } from '../board/entry.ts';
+import { isRun } from '../board/system.ts';
+import { hasReceived } from '../board/unread.ts';
+import type { Ruling } from '../journal/events/tickets.ts';
+import type { ProjectState, TeamState } from '../routing/plan-input.ts';
+import { rolesOf, rulesFor, stepOf } from '../routing/rules.ts';
+import type { Duty, Verifier } from '../team/live-team.ts';
+import { isSystem } from '../tickets/address.ts';
+
+/** Journals which tasks fall under a rule. From then on the board holds them to it, with or without the server. */
+export function markRuledTasks(): Duty {
+  // Most rounds change neither the board nor the config.
+  let last: ProjectState | null = null;
+  return (team, state) => {
+    if (last?.board === state.board && last.project === state.project) return;
+    last = state;
+    const verifiers = team.features.flatMap((feature) => feature.verifiers ?? []);
+    const rulings = [...state.board.values()].flatMap(
+      (task) => (isAtStake(task, state) && rulingFor(task, state, verifiers)) || [],
+    );
+    team.record(...rulings.map((ruling) => ({ type: 'ruled' as const, ...ruling })));
+  };
+}
+
+/** A task that is finished, and whose sender has heard so, is past the reach of a new rule. */
+function isAtStake(task: Entry, { history }: TeamState): boolean {
+  if (task.kind !== 'task' || task.ticket.archived || task.continues || task.successor) return false;
+  if (isUnfinished(task) || task.state === 'blocked') return true;
+  const unheard = (reply: Entry): boolean => !hasReceived(history, reply, reply.holder ?? reply.ticket.to);
+  return !history.tickets.rulings.has(task.id) && task.replies.some(unheard);
+}
+
+function rulingFor(task: Entry, state: TeamState, verifiers: Verifier[]): Ruling | null {
+  const { project, history } = state;
+  const known = history.tickets.rulings.get(task.id);
+  const rules = rolesOf(task, project).map((role) => rulesFor(task, role, state));
+  const verify = rules.some((each) => verifiers.some((verifier) => verifier.applies(each, project, task)));
+  const approve = !isRun(task) && [...rules, stepOf(task, state)].some((each) => each?.approve);
+  const ruling = {
+    ticket: task.id,
+    digest: known?.digest ?? task.ticket.digest,
+    verify: verify || Boolean(known?.verify),
+    approve,
+  };
+  if (known) return known.verify === ruling.verify && known.approve === approve ? null : ruling;
+  return verify || approve || isSystem(task.ticket.to) ? ruling : null;
+}

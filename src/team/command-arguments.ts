@@ -1,0 +1,20 @@
+import { relative } from 'node:path';
+import { z } from 'zod';
+import type { Project } from '../config/project.ts';
+import type { Written } from '../tickets/write.ts';
+
+// What the commands of several features share.
+
+export const ticketArgument = z.string().describe('an id, a file name, a path, or a number such as 002');
+
+export const bodyOption = z.string().default('').describe('the text, in Markdown');
+
+/** What a command that writes a ticket returns. */
+export interface Sent {
+  id: string;
+  file: string;
+}
+
+export function sent(project: Project, { id, path }: Written): Sent {
+  return { id, file: relative(project.root, path) };
+}

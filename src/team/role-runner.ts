@@ -1,0 +1,1 @@
+export { RoleRunner, type Turn } from '../host/role-runner.ts';

@@ -1,0 +1,97 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import type { ShellEvent } from '../journal/events/shell.ts';
+import { decode, inert } from '../support/text.ts';
+import { TAG_VARIABLE } from '../terminal/process-tag.ts';
+import { endProcesses } from '../terminal/processes.ts';
+
+export interface ShellRequest {
+  command: string;
+  cwd: string;
+  env: Record<string, string>;
+  timeout: number;
+  /** The file that takes all of the output. */
+  log: string;
+}
+
+export interface ShellResult {
+  /** Why it failed, such as "exit code 1", or null if it did not. */
+  failure: string | null;
+  /** The end of the output, as plain text. */
+  tail: string;
+}
+
+const TAIL = { bytes: 6000, lines: 60 };
+
+/** Runs the config's commands, and ends all that they start. */
+export class Shell {
+  readonly #root: string;
+  readonly #record: (event: ShellEvent) => void;
+  /** The way to end each running command, by process tag. */
+  readonly #live = new Map<string, () => Promise<void>>();
+  #stopping = false;
+
+  constructor(root: string, record: (event: ShellEvent) => void) {
+    this.#root = root;
+    this.#record = record;
+  }
+
+  /** Ends the commands that a server which died left running. */
+  async endLeftovers(tags: string[]): Promise<void> {
+    await Promise.all(tags.map((tag) => endProcesses(tag)));
+    for (const tag of tags) this.#record({ type: 'reaped', mark: tag });
+  }
+
+  async stop(): Promise<void> {
+    this.#stopping = true;
+    await Promise.all([...this.#live.values()].map((end) => end()));
+  }
+
+  async run({ command, cwd, env, timeout, log }: ShellRequest): Promise<ShellResult> {
+    mkdirSync(dirname(log), { recursive: true });
+    const tag = randomUUID();
+    this.#record({ type: 'spawned', mark: tag, command, root: this.#root });
+    // Straight to a file: with a pipe, a child that it leaves running would keep us waiting.
+    const output = openSync(log, 'w+');
+    const child = execa(command, {
+      shell: true,
+      cwd,
+      env: { ...env, [TAG_VARIABLE]: tag },
+      stdio: ['ignore', output as 1, output as 2],
+      reject: false,
+    });
+    const end = (): Promise<void> =>
+      endProcesses(tag, child.exitCode === null && child.signalCode === null ? child.pid : undefined);
+    this.#live.set(tag, end);
+    try {
+      const limit = AbortSignal.timeout(timeout);
+      const result = await Promise.race([child, once(limit, 'abort').then(() => null)]);
+      await end();
+      // A command that we ended on our way out has not failed. The next server runs it again.
+      if (this.#stopping) return await new Promise(() => {});
+      this.#record({ type: 'reaped', mark: tag });
+      if (!result) return { failure: `it did not end within ${timeout / 1000} s`, tail: tailOf(output) };
+      const cause =
+        result.signal ?? (result.exitCode === undefined ? result.originalMessage : `exit code ${result.exitCode}`);
+      return { failure: result.failed ? (cause ?? 'it could not be started') : null, tail: tailOf(output) };
+    } finally {
+      this.#live.delete(tag);
+      closeSync(output);
+    }
+  }
+}
+
+function tailOf(descriptor: number): string {
+  const { size } = fstatSync(descriptor);
+  const bytes = Buffer.alloc(Math.min(size, TAIL.bytes));
+  readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
+  return inert(stripVTControlCharacters(decode(bytes)))
+    .trimEnd()
+    .split('\n')
+    .slice(-TAIL.lines)
+    .join('\n');
+}

@@ -1,0 +1,44 @@
+import type { Snapshot } from '../api/snapshot.ts';
+import type { Status } from '../api/status.ts';
+import { summarize, summarizeMiss, type TicketSummary } from '../api/tickets.ts';
+import { nearMissesOf } from '../board/near-misses.ts';
+import { currentTasks } from '../routing/current-tasks.ts';
+import type { TeamState } from '../routing/plan-input.ts';
+import { version } from '../support/install.ts';
+import { attentionOf } from './attention.ts';
+import type { Feature } from './live-team.ts';
+
+export function statusOf(state: TeamState, features: readonly Feature[]): Status {
+  const hands = currentTasks(state);
+  const roles = state.roles.map(({ id, agent, model, state: roleState, why }) => ({
+    id,
+    name: state.project.config.roles[id]?.name ?? null,
+    agent,
+    model,
+    state: roleState,
+    why,
+    paused: state.history.roles.paused.has(id),
+    ticket: hands.get(id)?.id ?? null,
+  }));
+  const core = {
+    pid: process.pid,
+    version,
+    project: state.project.root,
+    roles,
+    attention: attentionOf(state, features),
+  };
+  return Object.assign(core, ...features.map(({ status }) => status?.(state)));
+}
+
+export function snapshotOf(state: TeamState, features: readonly Feature[]): Snapshot {
+  const { root } = state.project;
+  const tickets: TicketSummary[] = [];
+  for (const entry of state.board.values())
+    if (!entry.ticket.archived) tickets.push(summarize(entry, root, state.waiting));
+  return {
+    status: statusOf(state, features),
+    tickets,
+    nearMisses: nearMissesOf(state).flatMap((miss) => (miss.archived ? [] : summarizeMiss(miss, root))),
+    archived: state.board.size - tickets.length,
+  };
+}

@@ -1,0 +1,44 @@
+import { resolve } from 'node:path';
+import which from 'which';
+import { profileFor } from '../agents/registry.ts';
+import { isUnfinished } from '../board/entry.ts';
+import { type Project, type Role, requireRole } from '../config/project.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
+import type { AgentChoice } from '../journal/events/roles.ts';
+import { UserError } from '../support/errors.ts';
+import { handover, withoutRepairs } from './handover.ts';
+import type { LiveTeam } from './live-team.ts';
+import { writeNote } from './notes.ts';
+import type { RoleRunner } from './role-runner.ts';
+
+/** Gives a role to another agent or model, with a handover for each task that it had begun. */
+export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentChoice, cause: string): Promise<void> {
+  await requireInstalled(team.store.getState().project, runner.role, to.agent);
+  const state = team.refresh();
+  const { project, board } = state;
+  const { id: role, agent, model } = requireRole(project, runner.role.id);
+  // A task that awaits its check needs no work. If it fails, its repair does.
+  const begun = [...board.values()].filter((task) => task.holder === role && isUnfinished(task) && !task.pending);
+  const notes = await Promise.all(
+    withoutRepairs(begun).map(async (about) => ({
+      about,
+      title: `You take over ${about.ticket.seq}`,
+      body: `You are ${role} from here on, because ${cause}.\n\n${await handover(state, about, team.features)}`,
+    })),
+  );
+  // Nothing is awaited from here to the restart, or the agent that is leaving could be given a note.
+  for (const note of notes) writeNote(project, { to: role, ...note });
+  team.record({ type: 'switched', role, ...to, configured: { agent, model } });
+  await team.restart(role, { fresh: to.agent !== runner.role.agent });
+}
+
+/** An agent at work is not ended for one that cannot start. */
+async function requireInstalled({ config }: Project, role: Role, agent: string): Promise<void> {
+  if (agent === EXTERNAL) return;
+  const { command, install } = profileFor(agent, config.agents);
+  const [name = ''] = command;
+  const program = name.includes('/') ? resolve(role.folder, name) : name;
+  if (await which(program, { path: role.env.PATH, nothrow: true })) return;
+  const advice = install ? ` Install it with: ${install}` : '';
+  throw new UserError(`The program "${name}" was not found, so ${role.id} stays as it is.${advice}`);
+}

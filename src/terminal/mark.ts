@@ -1,2 +1,0 @@
-/** Set to a random value for each program that we start. Whatever that program starts inherits it. */
-export const MARK_VARIABLE = 'AGENTTEAM_MARK';

@@ -1,0 +1,77 @@
+import { expect, test } from 'vitest';
+import { nextReminder } from '../../../src/features/watchdog/next-reminder.ts';
+import { currentTasks } from '../../../src/routing/current-tasks.ts';
+import { notReady } from '../../../src/routing/readiness.ts';
+import { plan } from '../../../test/support/plan-input.ts';
+import { delivered, id, planInput } from '../../support/plan-input.ts';
+
+const TASK = '001-PM01-to-DEV01';
+const REPLY = '001-DEV01-to-PM01';
+const inHand = { tickets: { [TASK]: '# Throttle' }, events: [delivered('DEV01', TASK)] };
+const reply = (verdict: string) => `---\ntype: reply\nverdict: ${verdict}\n---\n# Report`;
+const next = (given, role = 'DEV01', hand = currentTasks(given).get(role)) =>
+  nextReminder(
+    given.roles.find((view) => view.id === role),
+    hand,
+    given,
+  );
+
+test.each([
+  ['at rest', {}, 'nudge'],
+  ['working', { state: 'working' }, undefined],
+  ['in a dialog', { state: 'asking' }, undefined],
+  ['under a draft', { draft: true }, undefined],
+  ['at its limit', { state: 'limited' }, 'retry'],
+])('a role with a task that is %s gets: %j', (_, view, kind) => {
+  expect(next(planInput({ ...inHand, roles: { DEV01: view } }))?.kind).toBe(kind);
+});
+
+test('a paused role is not reminded', () => {
+  expect(next(planInput({ ...inHand, events: [...inHand.events, { type: 'paused', role: 'DEV01' }] }))).toBeNull();
+});
+
+test('a question is owed by the role that got it, and its asker owes nothing', () => {
+  const given = planInput({ ...inHand, tickets: { ...inHand.tickets, [REPLY]: reply('question') } });
+  const question = given.entry(REPLY);
+  expect(next(given, 'PM01')).toBeNull();
+  const tickets = [{ id: question.id, digest: question.ticket.digest }];
+  given.history.apply({ ...delivered('PM01', REPLY), tickets, at: '' });
+  question.holder = 'PM01';
+  expect([next(given, 'PM01'), next(given)]).toMatchObject([{ kind: 'nudge', entry: { id: question.id } }, null]);
+});
+
+test('a final reply ends the reminders though its task stays in hand, until the role is written to', () => {
+  const answered = { ...inHand.tickets, [REPLY]: reply('pass') };
+  const note = { '001-SYSTEM-to-DEV01': `---\ntype: note\nin_reply_to: ${id(TASK)}\n---\n# The check failed` };
+  const kinds = [answered, { ...answered, ...note }].map((tickets) => {
+    const given = planInput({ ...inHand, tickets });
+    return next(given, 'DEV01', given.entry(TASK))?.kind;
+  });
+  expect(kinds).toEqual([undefined, 'nudge']);
+});
+
+test('a release counts for the unreadable screen that the person saw, and not for a later one', () => {
+  const reasons = [0, Date.now() + 10_000].map((since) => {
+    const events = [{ type: 'released', ticket: id(TASK) }];
+    const given = planInput({ tickets: inHand.tickets, events, roles: { DEV01: { state: 'unknown', since } } });
+    return notReady('DEV01', given.entry(TASK), given)?.reason;
+  });
+  expect(reasons).toEqual([undefined, 'unknown']);
+});
+
+test('a cancelled run takes along what roles send below it later, but not what the person does', () => {
+  const below = `---\ntype: task\nparent: ${id('001-ADMIN-to-SYSTEM')}\n---\n# Step`;
+  const given = planInput({
+    tickets: { '001-ADMIN-to-SYSTEM': '# Run', '002-SYSTEM-to-DEV01': below, '003-ADMIN-to-QA01': below },
+    events: [{ type: 'cancelled', tickets: [id('001-ADMIN-to-SYSTEM')], by: 'ADMIN' }],
+  });
+  expect([...given.board.values()].map(({ state }) => state)).toEqual(['cancelled', 'cancelled', 'open']);
+});
+
+test('a task that awaits its check is neither repeated after a restart nor reminded of', () => {
+  const given = planInput({ ...inHand, events: [...inHand.events, { type: 'launched', role: 'DEV01' }] });
+  const acts = () => [plan(given).deliveries.get('DEV01')?.resuming, next(given)?.kind];
+  expect(acts()).toEqual([true, 'nudge']);
+  given.entry(TASK).pending = { reason: 'check', detail: 'its result is being checked' };
+  expect(acts()).toEqual([undefined, undefined]);
+});
