@@ -70,14 +70,31 @@ export interface Claim {
   reply: Entry;
   role: Role;
   rules: Rules;
-  /** Which try this is, from 1. */
+  /** Which of the task's checks this is, from 1. */
   round: number;
+  /** For a verifier that `lands`: the files that passed. Absent with no `check` command, or outside git. */
+  checked?: CheckedTree;
+}
+
+/** The files that a check's result is about. */
+export interface CheckedTree {
+  /** The git tree of the role's checkout as the check began. */
+  tree: string;
+  /** The files that the check itself changes each time it runs, as paths from the top of the checkout. */
+  rewrites: string[];
+}
+
+/** No result yet: the files have changed, for the reason given, and all of the checks must run again. */
+export interface CheckAgain {
+  again: string;
 }
 
 /** Something that must hold before a claim counts. After a restart it may be asked about the same claim again. */
 export interface Verifier {
   applies(rules: Rules, project: Project, task: Entry): boolean;
-  verify(claim: Claim): Promise<CheckResult[]>;
+  /** It puts the work on a branch, so it runs last, and only if the files are still the ones that passed. */
+  lands?: boolean;
+  verify(claim: Claim): Promise<CheckResult[] | CheckAgain>;
 }
 
 /** Work that the server does on every round, before it plans. It must be safe to repeat. */

@@ -19,6 +19,7 @@ const MAX_NAMED = 50;
 /** The last of a task's checks in a worktree: its change goes onto the thread's branch, or back to the role. */
 export const landOnThread: Verifier = {
   applies: (_rules, { config }) => config.isolation === 'worktree',
+  lands: true,
   async verify({ team, project, task }) {
     const record = team.store.getState().history.of(GitHistory).branches.get(task.id);
     if (!record) return [];

@@ -1,16 +1,17 @@
 import type { Entry } from '../../board/entry.ts';
 import { claimOf } from '../../board/rulings.ts';
 import { repairsOf } from '../../board/system.ts';
-import type { TeamState } from '../../routing/plan-input.ts';
-import { rolesOf, rulesFor } from '../../routing/rules.ts';
-import { messageOf } from '../../support/errors.ts';
-import type { CheckResult, Claim, Duty, LiveTeam } from '../../team/live-team.ts';
+import type { RoleView, TeamState } from '../../routing/plan-input.ts';
+import { rulesFor } from '../../routing/rules.ts';
+import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { noteToSender, pathOf, type SystemTicket } from '../../team/notes.ts';
-import { isPerson, isSystem, reaches } from '../../tickets/address.ts';
+import { isPerson, isSystem } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
-import { checkOf } from './amend.ts';
+import { checkOf, failuresInARow, repairedChecks } from './amend.ts';
 import type { Check } from './events.ts';
 import { CheckHistory } from './history.ts';
+import { checkedRole, sharesFolder } from './quiet-folder.ts';
+import { verify } from './verify.ts';
 
 /** Checks each claim of success, and sends a failure back for repair. */
 export const checkClaims: Duty = (team, state) => {
@@ -23,48 +24,35 @@ export const checkClaims: Duty = (team, state) => {
     if (task.pending?.reason !== 'check' || task.state !== 'active') continue;
 
     if (!last || !checkOf(claimOf(task), checks)) {
-      startCheck(team, state, task, checks.length + 1);
+      startCheck(team, state, task, checks);
     } else {
-      team.postOnce(`repair ${ticket} ${checks.length}`, () => repairFor(task, last, checks.length, state));
-      forwardAnswer(team, task, repairsOf(task)[checks.length - 1]);
+      team.postOnce(`repair ${ticket} ${checks.length}`, () => repairFor(task, last, failuresInARow(checks), state));
+      forwardAnswer(team, task, repairsOf(task)[repairedChecks(checks).length - 1]);
     }
   }
 };
 
-function startCheck(team: LiveTeam, state: TeamState, task: Entry, round: number): void {
-  const { project, roles } = state;
+function startCheck(team: LiveTeam, state: TeamState, task: Entry, checks: Check[]): void {
+  const { project, history } = state;
   const reply = claimOf(task);
-  const candidates = rolesOf(task, project);
-  const role = candidates.find(({ id }) => reaches(reply.ticket.from, id)) ?? candidates[0];
+  const role = checkedRole(task, project);
+  const earlier = history.of(CheckHistory).rechecks.get(task.id);
+  if (!role) return;
   // A task marked done in place has no reply to settle, so the end of the turn is awaited here.
-  if (!role || roles.some(({ id, state: its }) => id === role.id && (its === 'working' || its === 'asking'))) return;
+  const isWatched = (id: string): boolean =>
+    id === role.id || (earlier?.crowded === true && sharesFolder(project, role, id));
+  const isBusy = ({ id, state: shown, delivering }: RoleView): boolean =>
+    isWatched(id) && (shown === 'working' || delivering || (shown === 'asking' && id === role.id));
+  if (state.roles.some(isBusy)) return;
   team.inBackground(`check ${task.id}`, async () => {
-    const results = await verify({ team, project, task, reply, role, rules: rulesFor(task, role, state), round });
-    const passed = results.every((result) => result.passed);
-    const final = !passed && round >= project.config.limits.rounds;
-    team.record({
-      type: 'checked',
-      ticket: task.id,
-      claim: reply.id,
-      digest: reply.ticket.digest,
-      passed,
-      final,
-      results,
-    });
+    const rules = rulesFor(task, role, state);
+    const outcome = await verify({ team, project, task, reply, role, rules, round: checks.length + 1 }, earlier);
+    if ('cause' in outcome) return team.record({ type: 'recheck', ticket: task.id, ...outcome });
+    const passed = outcome.results.every((result) => result.passed);
+    const final = !passed && failuresInARow(checks) + 1 >= project.config.limits.rounds;
+    const { id: claim, ticket } = reply;
+    team.record({ type: 'checked', ticket: task.id, claim, digest: ticket.digest, passed, final, ...outcome });
   });
-}
-
-async function verify(claim: Claim): Promise<CheckResult[]> {
-  const results: CheckResult[] = [];
-  const verifiers = claim.team.features.flatMap((feature) => feature.verifiers ?? []);
-  for (const verifier of verifiers.filter((it) => it.applies(claim.rules, claim.project, claim.task))) {
-    const broken = (error: unknown): CheckResult[] => [
-      { name: 'check', passed: false, detail: `It could not run: ${messageOf(error)}` },
-    ];
-    results.push(...(await verifier.verify(claim).catch(broken)));
-    if (results.some(({ passed }) => !passed)) break;
-  }
-  return results;
 }
 
 function repairFor(task: Entry, check: Check, round: number, { project, board }: TeamState): SystemTicket {
@@ -102,7 +90,8 @@ function forwardAnswer(team: LiveTeam, task: Entry, repair: Entry | undefined): 
 
 function reportFailure(team: LiveTeam, task: Entry, checks: Check[]): void {
   const { seq, from } = task.ticket;
-  const title = `${seq} failed its check ${checks.length === 1 ? 'once' : `${checks.length} times`}, and was given up`;
+  const tries = failuresInARow(checks);
+  const title = `${seq} failed its check ${tries === 1 ? 'once' : `${tries} times`}, and was given up`;
   const text = checks.slice(-1).map(findings).join('');
   // A run reports its own steps, and a note to the person is notice enough.
   if (!isSystem(from)) team.postOnce(`failed ${task.id}`, () => noteToSender(task, title, text));

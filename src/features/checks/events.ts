@@ -1,6 +1,7 @@
-import type { CheckResult } from '../../team/live-team.ts';
+import type { CheckedTree, CheckResult } from '../../team/live-team.ts';
 
-export interface Check {
+/** It has a tree if it ran a command in a git checkout. */
+export interface Check extends Partial<CheckedTree> {
   ticket: string;
   /** The reply that said "done", or the task itself if it was marked so. */
   claim: string;
@@ -11,8 +12,18 @@ export interface Check {
   results: CheckResult[];
 }
 
+/** A run of a task's checks that gave no result, because its files changed meanwhile. */
+export interface Recheck {
+  ticket: string;
+  cause: string;
+  /** The files that changed while no role was at work on them. */
+  files?: string[];
+  /** A colleague works in the same folder, and must come to rest before the next run. */
+  crowded?: boolean;
+}
+
 declare module '../../journal/event.ts' {
   interface JournalEvents {
-    checks: { type: 'checked' } & Check;
+    checks: ({ type: 'checked' } & Check) | ({ type: 'recheck' } & Recheck);
   }
 }

@@ -1,12 +1,17 @@
 import type { JournalLine } from '../../journal/event.ts';
 import { append } from '../../support/collections.ts';
-import type { Check } from './events.ts';
+import type { Check, Recheck } from './events.ts';
 
 export class CheckHistory {
   /** Each task's checks, oldest first, by its id. */
   readonly checks = new Map<string, Check[]>();
+  /** Why each task is being checked again, until that has a result. */
+  readonly rechecks = new Map<string, Recheck>();
 
   apply(line: JournalLine): void {
-    if (line.type === 'checked') append(this.checks, line.ticket, line);
+    if (line.type === 'recheck') this.rechecks.set(line.ticket, line);
+    if (line.type !== 'checked') return;
+    append(this.checks, line.ticket, line);
+    this.rechecks.delete(line.ticket);
   }
 }

@@ -3,8 +3,11 @@ import { applyChecks } from './amend.ts';
 import { checkClaims } from './checking.ts';
 import { checkLimits } from './config.ts';
 import { CheckHistory } from './history.ts';
+import { folderBeingChecked } from './quiet-folder.ts';
 import { VERIFIERS } from './verifiers.ts';
 
+/** @public */
+export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';
 
@@ -13,6 +16,7 @@ export const checks: Feature = {
   limits: checkLimits,
   fold: CheckHistory,
   amend: applyChecks,
+  holds: [folderBeingChecked],
   verifiers: VERIFIERS,
   start: () => ({ duties: [checkClaims] }),
 };
