@@ -24,18 +24,31 @@ export function conversationQuery(
   };
 }
 
-/** Writes the files that a role's agent reads as it starts, and returns what to run. */
+/** What to run for a role, and the files that its agent reads as it starts. Nothing is written here. */
 export function prepareProgram(
   project: Project,
   profile: Profile,
   query: ConversationQuery,
   resume: string | null = null,
-): Program {
+): Program & { files: Record<string, string> } {
   const { role } = query;
-  mkdirSync(query.privateFolder, { recursive: true });
-  writeInstructions(project, role);
-  const { args, env } = profile.launch({ ...query, resume });
-  return { command: [...profile.command, ...args, ...role.args], cwd: role.folder, env: { ...query.env, ...env } };
+  const instructions = instructionsFor(project, role);
+  const allowedCommands = ['agentteam', ...role.allow];
+  const { args, env, files } = profile.launch({ ...query, instructions, allowedCommands, resume });
+  return {
+    command: [...profile.command, ...args, ...role.args],
+    cwd: role.folder,
+    env: { ...query.env, ...env },
+    files: { [query.instructionsFile]: instructions, ...files },
+  };
+}
+
+export function writeFiles<Prepared extends { files: Record<string, string> }>(program: Prepared): Prepared {
+  for (const [file, text] of Object.entries(program.files)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text);
+  }
+  return program;
 }
 
 export function writeInstructions(project: Project, role: Role): void {

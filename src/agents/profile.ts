@@ -1,5 +1,7 @@
 import type { Role } from '../config/project.ts';
 import type { Screen } from '../terminal/screen.ts';
+import type { ScreenRules } from './screen-rules.ts';
+import type { Values } from './template.ts';
 
 export type RoleState = 'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'unknown' | 'exited';
 
@@ -20,6 +22,10 @@ export interface Reading {
 
 export interface LaunchRequest {
   role: Role;
+  /** The role's instructions. */
+  instructions: string;
+  /** The commands that need no dialog, each as the words that it begins with. */
+  allowedCommands: string[];
   /** The file that holds the role's instructions. */
   instructionsFile: string;
   /** A folder of the role's own that git ignores, for settings that its agent reads from files. */
@@ -45,28 +51,41 @@ export interface Usage {
   cost: number | null;
 }
 
-export type ConversationQuery = Omit<LaunchRequest, 'resume'>;
+export type ConversationQuery = Omit<LaunchRequest, 'resume' | 'instructions' | 'allowedCommands'>;
 
-interface Launch {
+export interface Launch {
   args: string[];
   env: Record<string, string>;
+  /** What must be written before it starts, by absolute path. */
+  files: Record<string, string>;
+}
+
+export interface Prepared {
+  values?: Values;
+  files?: Launch['files'];
+}
+
+/** What a built-in agent needs that its YAML file cannot say. */
+export interface Adapter {
+  /** More placeholders and files, such as those that depend on the user's own settings. */
+  prepare?(request: LaunchRequest): Prepared;
+  /** The agent's own name for a conversation that it has saved, or null if there is nothing to resume. */
+  findConversation?(query: ConversationQuery): Promise<string | null>;
+  /** From the agent's own records. Null means unknown. */
+  usage?(query: ConversationQuery): Promise<Usage | null>;
 }
 
 /** All that we know about one agent CLI. */
-export interface Profile {
+export interface Profile extends Pick<Adapter, 'findConversation' | 'usage'> {
   command: string[];
   /** How to get the program, for when it is missing. */
   install?: string;
   /** Whether the instructions go in as a system prompt. If not, the first prompt points to their file. */
   takesInstructions: boolean;
-  /** Whether `read` can see the input box. If not, receipts are unverified and drafts are inferred from keys. */
-  seesBox: boolean;
   /** The keys that stop a turn, to be pressed one after another. */
   interrupt: string[];
+  screen: ScreenRules;
   launch(request: LaunchRequest): Launch;
-  /** The agent's own name for a conversation that it has saved, or null if there is nothing to resume. */
-  findConversation?(query: ConversationQuery): Promise<string | null>;
-  /** From the agent's own records. Null means unknown. */
-  usage?(query: ConversationQuery): Promise<Usage | null>;
+  seesBox: boolean;
   read(screen: Screen, now: number): Reading;
 }

@@ -1,37 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import which from 'which';
-import { type AgentEntry, BUILT_IN_AGENTS, type BuiltInAgent } from '../config/schema/agents.ts';
+import { parse } from 'yaml';
+import {
+  type AgentEntry,
+  agentEntry,
+  BUILT_IN_AGENTS,
+  type BuiltInAgent,
+  builtInBehind,
+  mergeEntries,
+} from '../config/schema/agents.ts';
 import { EXTERNAL } from '../config/schema/external.ts';
 import { UserError } from '../support/errors.ts';
+import { packageRoot } from '../support/install.ts';
 import { suggest } from '../support/text.ts';
-import { claude } from './claude.ts';
-import { codex } from './codex.ts';
-import { plainCommand, screenReader } from './custom.ts';
-import { external } from './external.ts';
-import { gemini } from './gemini.ts';
-import { opencode } from './opencode.ts';
+import { ADAPTERS } from './adapters/all.ts';
+import { buildProfile } from './build-profile.ts';
 import type { Profile } from './profile.ts';
 
-export const BUILT_IN: Record<BuiltInAgent, Profile> = { claude, codex, gemini, opencode };
+/** Each file is read as the process starts, since the install may be replaced while it runs. Few are ever parsed. */
+const SHIPPED = new Map(
+  BUILT_IN_AGENTS.map((name) => {
+    const text = readFileSync(join(packageRoot, 'src/agents/profiles', `${name}.yaml`), 'utf8');
+    let entry: AgentEntry | undefined;
+    return [name, (): AgentEntry => (entry ??= agentEntry.parse(parse(text)))];
+  }),
+);
 
-const KEYS = { Escape: '\x1b', 'C-c': '\x03' };
+/** No program is started and nothing is typed, so there is only ever one reading. */
+const NO_PANE: Profile = {
+  ...buildProfile({}),
+  takesInstructions: true,
+  screen: { seesBox: true, rules: [] },
+  seesBox: true,
+  interrupt: [],
+  read: () => ({ state: 'idle', box: null, why: 'it has no pane, and collects its tickets with agentteam mcp' }),
+};
 
-/** The profile of a built-in agent, or of an entry under `agents`. */
+/** The profile of a built-in agent or of an entry under `agents`, which is laid over the one that it extends. */
 export function profileFor(name: string, entries: Record<string, AgentEntry>): Profile {
-  if (name === EXTERNAL) return external;
-  const entry = Object.hasOwn(entries, name) ? entries[name] : undefined;
-  const builtIn = entry?.extends ?? BUILT_IN_AGENTS.find((known) => known === name);
-  const base = builtIn ? BUILT_IN[builtIn] : entry?.command && plainCommand(entry.command);
-  if (!base) {
+  if (name === EXTERNAL) return NO_PANE;
+  const own = Object.hasOwn(entries, name) ? entries[name] : undefined;
+  const builtIn = builtInBehind(name, entries);
+  if (!builtIn && !own) {
     throw new UserError(`There is no agent ${name}. ${suggest(name, [...BUILT_IN_AGENTS, ...Object.keys(entries)])}`);
   }
-  return {
-    ...base,
-    ...(entry?.command && { command: entry.command, install: undefined }),
-    ...(entry?.interrupt && { interrupt: [KEYS[entry.interrupt]] }),
-    ...(entry?.screen && screenReader(entry.screen)),
-  };
+  const shipped = (builtIn && SHIPPED.get(builtIn)?.()) || {};
+  // Our advice on installing is for our command.
+  const base = own?.command ? { ...shipped, install: undefined } : shipped;
+  return buildProfile(mergeEntries(base, own ?? {}), builtIn && ADAPTERS[builtIn]);
 }
 
 export function installedAgents(): BuiltInAgent[] {
-  return BUILT_IN_AGENTS.filter((name) => which.sync(BUILT_IN[name].command[0] ?? name, { nothrow: true }));
+  return BUILT_IN_AGENTS.filter((name) => which.sync(profileFor(name, {}).command[0] ?? name, { nothrow: true }));
 }

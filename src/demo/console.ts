@@ -1,13 +1,12 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import style from 'chalk';
-import type { ScreenRules } from '../config/schema/agents.ts';
 import { inert } from '../support/text.ts';
 
 const WORKING = '· working…';
 
 /** How the server reads this console: with the same rules that any user's program can have. */
-export const SCREEN_RULES: ScreenRules = { input: '^>(.*)$', working: `^${WORKING}$` };
+export const SCREEN_RULES: Record<'input' | 'working', string> = { input: '^>(.*)$', working: `^${WORKING}$` };
 
 /** Prints a line above the working sign. */
 export function say(text: string): void {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { conversationQuery, prepareProgram } from '../agents/launch.ts';
+import { conversationQuery, prepareProgram, writeFiles } from '../agents/launch.ts';
 import type { ConversationQuery } from '../agents/profile.ts';
 import { paneEnvironment } from '../api/environment.ts';
 import { instructionsFor } from '../config/instructions.ts';
@@ -28,7 +28,9 @@ export async function launch(team: LiveTeam, runner: RoleRunner, signal: AbortSi
   signal.throwIfAborted();
 
   const conversation = last && saved ? last.id : randomUUID();
-  const { pid, mark } = runner.pane.start(prepareProgram(project, profile, queryFor(conversation), saved || null));
+  const { pid, mark } = runner.pane.start(
+    writeFiles(prepareProgram(project, profile, queryFor(conversation), saved || null)),
+  );
   const { id, agent, model, folder } = role;
   const resumed = Boolean(saved);
   team.record({ type: 'launched', role: id, agent, model, pid, mark, conversation, resumed, folder });

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { conversationQuery, prepareProgram } from '../../src/agents/launch.ts';
-import { BUILT_IN } from '../../src/agents/registry.ts';
+import { conversationQuery, prepareProgram, writeFiles as writeProgramFiles } from '../../src/agents/launch.ts';
+import { profileFor } from '../../src/agents/registry.ts';
 import { loadProject } from '../../src/features/load.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 
@@ -15,9 +15,9 @@ function launched(agent: string, files = {}, { env = {}, config = '', prompt = '
   const root = scratch({ '.agentteamrc': `roles: { DEV01: { prompt: dev.md } }\n${config}`, 'dev.md': prompt });
   const home = scratch(files);
   const project = loadProject(root);
-  const profile = BUILT_IN[agent];
+  const profile = profileFor(agent, {});
   const query = conversationQuery(project, project.roles[0], 'ours', { HOME: home, ...env });
-  const program = prepareProgram(project, profile, query);
+  const program = writeProgramFiles(prepareProgram(project, profile, query));
   return { root, home, query, program, usage: () => profile.usage(query), find: () => profile.findConversation(query) };
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { conversationQuery, prepareProgram } from '../../agents/launch.ts';
+import { conversationQuery, prepareProgram, writeFiles } from '../../agents/launch.ts';
 import type { RoleState } from '../../agents/profile.ts';
 import { profileFor } from '../../agents/registry.ts';
 import { connect } from '../../api/client.ts';
@@ -82,7 +82,7 @@ async function tryRole(project: Project, role: Role, prompt: boolean): Promise<F
   const privateFolder = `${query.privateFolder}.doctor-${process.pid}`;
   try {
     runner.pane.on('exit', (cause) => runner.ended(`it ended with ${cause}`));
-    runner.pane.start(prepareProgram(project, runner.profile, { ...query, privateFolder }));
+    runner.pane.start(writeFiles(prepareProgram(project, runner.profile, { ...query, privateFolder })));
     runner.started();
     await settle(runner, START_TIMEOUT_MS);
     const finding = prompt && runner.view.state === 'idle' ? await tryPrompt(runner) : findingAtRest(runner);

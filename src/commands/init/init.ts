@@ -43,7 +43,7 @@ export const init = defineCommand({
       ),
   }),
   async run({ team, agent: chosen, check }, { cwd }): Promise<Outcome> {
-    const { BUILT_IN, installedAgents } = await import('../../agents/registry.ts');
+    const { installedAgents, profileFor } = await import('../../agents/registry.ts');
     const installed = installedAgents();
     const agent = chosen === undefined ? (installed[0] ?? 'claude') : BUILT_IN_AGENTS.find((name) => name === chosen);
     if (!agent) throw new UserError(`There is no agent ${chosen}. ${suggest(chosen ?? '', BUILT_IN_AGENTS)}`);
@@ -51,7 +51,7 @@ export const init = defineCommand({
     const wanted = chosen ? [agent] : BUILT_IN_AGENTS;
     const advice = [
       chosen ? `${agent} is not installed. Get it with:` : 'No coding agent is installed. Get one with:',
-      ...wanted.map((name) => `  ${BUILT_IN[name].install}`),
+      ...wanted.map((name) => `  ${profileFor(name, {}).install}`),
       'Meanwhile, `agentteam demo` shows a scripted team at work and needs no account.',
     ].join('\n');
     const { adopt } = await import('./adopt.ts');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { commandLine, pattern, word } from './values.ts';
+import { commandLine, duration, pattern, word, words } from './values.ts';
 
 export const BUILT_IN_AGENTS = ['claude', 'codex', 'gemini', 'opencode'] as const;
 export type BuiltInAgent = (typeof BUILT_IN_AGENTS)[number];
@@ -7,27 +7,100 @@ export type BuiltInAgent = (typeof BUILT_IN_AGENTS)[number];
 const permissions = z.enum(['inherit', 'ask', 'edits', 'bypass']);
 export type Permissions = z.output<typeof permissions>;
 
-const screen = z.strictObject({
-  input: pattern
-    .optional()
-    .describe("matches the cursor's line when it is the input box; its first group is the draft"),
-  working: pattern.optional().describe('matches the last five lines while the agent is at work'),
-  dialog: pattern.optional().describe('matches the last five lines while a dialog is open'),
-  limit: pattern.optional().describe('matches the last five lines at a usage limit'),
-});
-export type ScreenRules = z.output<typeof screen>;
+/** The bytes of each key that a profile can name. */
+export const KEYS = {
+  Escape: '\x1b',
+  // As the kitty protocol sends it. On a busy machine two plain ones are read together, as one key with Alt.
+  KittyEscape: '\x1b[27u',
+  'C-c': '\x03',
+} as const;
 
-const agent = z
+export const PLACEHOLDER: RegExp = /\$\{(\w+)\}/g;
+
+const key = z.enum(Object.keys(KEYS) as (keyof typeof KEYS)[]);
+const keys = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(key));
+
+const conditions = z
   .strictObject({
-    extends: z.enum(BUILT_IN_AGENTS).optional().describe('the built-in agent whose flags and screen this one shares'),
-    command: commandLine
-      .optional()
-      .describe('the program and its arguments: a list, or one string split as by a shell'),
-    interrupt: z.enum(['Escape', 'C-c']).optional().describe('the key that stops its turn, if that is not Escape'),
-    screen: screen.optional().describe('patterns that read its state. Without them, quiet output means idle'),
+    report: pattern.describe('matches the state that the agent reports by OSC 7501, or none'),
+    message: pattern.describe("matches that report's message"),
+    child: pattern.describe('matches a report on a sub-task or a dialog, as ID STATE MESSAGE'),
+    title: pattern.describe('matches the window title'),
+    box: z.enum(['shown', 'hidden', 'empty']).describe('how the input box must be'),
+    lines: pattern.describe('matches the last five lines as they stand'),
+    text: pattern.describe('matches a part of the screen, read as one line'),
+    in: z.enum(['screen', 'footer', 'above_box', 'below_box']).describe('that part; footer if not given'),
+    from: pattern.describe('narrows that part to the lines from the last one that matches this'),
+    printed_within: duration.describe('the agent has printed something within this time'),
   })
-  .refine((entry) => entry.extends || entry.command, 'give it a command, or an agent that it extends');
-export type AgentEntry = z.output<typeof agent>;
+  .partial();
+
+const rule = conditions.extend({
+  state: z.enum(['working', 'asking', 'limited', 'unknown']).optional().describe('the state while it holds'),
+  why: z.string().optional().describe('the evidence, in words for the person'),
+  unless: conditions.optional().describe('conditions under which it does not hold'),
+});
+
+const box = z
+  .strictObject({
+    shape: z.enum(['edges', 'mark', 'bar']).describe('rows between edges (the default), below a mark, or behind a bar'),
+    edge: pattern.describe('matches a row that closes the box'),
+    mark: pattern.describe("matches the start of the box's first row"),
+    column: z.number().int().min(0).describe('where the text begins, counted from 0'),
+    placeholder: pattern.describe('matches what an empty box shows'),
+    closed: pattern.describe('matches a mode, on the last row of a bar, in which it takes no prompt'),
+  })
+  .partial();
+
+const screen = z
+  .strictObject({
+    input: pattern.describe("matches the cursor's line when it is the input box; its first group is the draft"),
+    working: pattern.describe('matches the last five lines while the agent is at work'),
+    dialog: pattern.describe('matches the last five lines while a dialog is open'),
+    limit: pattern.describe('matches the last five lines at a usage limit'),
+    box: box.describe('how it draws an input box of several lines'),
+    rules: z.record(z.string(), rule.nullable()).describe('rules by name; the first that holds gives the state'),
+  })
+  .partial();
+
+/** One agent's profile, or the part of it that someone overrides. The built-in ones have this form too. */
+export const agentEntry = z
+  .strictObject({
+    extends: z.enum(BUILT_IN_AGENTS).describe('the built-in agent whose profile this one is laid over'),
+    command: commandLine.describe('the program and its arguments: a list, or one string split as by a shell'),
+    install: z.string().describe('the command that installs it'),
+    args: z.record(z.string(), words.nullable()).describe('groups of arguments by name, with placeholders'),
+    permissions: z
+      .partialRecord(permissions, z.union([words, z.literal(false)]))
+      .describe('the arguments for each level, or false for one that it cannot keep to'),
+    env: z.record(z.string(), word.nullable()).describe('environment variables, with placeholders'),
+    files: z
+      .record(z.string(), z.unknown())
+      .describe("files for the role's private folder: text, or JSON or TOML data"),
+    interrupt: keys.describe('the key or keys that stop its turn, if that is not Escape'),
+    screen: screen.describe('patterns that read its state. Without them, quiet output means idle'),
+  })
+  .partial();
+export type AgentEntry = z.output<typeof agentEntry>;
+
+/** The built-in agent that a name stands for or extends. */
+export function builtInBehind(name: string, entries: Record<string, AgentEntry>): BuiltInAgent | undefined {
+  const entry = Object.hasOwn(entries, name) ? entries[name] : undefined;
+  return entry?.extends ?? BUILT_IN_AGENTS.find((known) => known === name);
+}
+
+/** Lays one entry over another: mappings merge key by key, and any other value replaces the one below. */
+export function mergeEntries<Entry>(below: Entry, above: Entry): Entry {
+  const isMapping = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+  if (!isMapping(below) || !isMapping(above)) return above;
+  const merged = Object.entries(above).map(([name, value]) => [name, mergeEntries(below[name], value)]);
+  return { ...below, ...Object.fromEntries(merged) };
+}
+
+const agent = agentEntry.refine(
+  (entry) => entry.extends || entry.command,
+  'give it a command, or an agent that it extends',
+);
 
 const AGENT_NAMES = `${BUILT_IN_AGENTS.join(', ')}, a name under agents, or external for a role with no pane`;
 

@@ -9,16 +9,16 @@ export const word = z.union([z.string(), z.number(), z.boolean()]).transform(Str
 export const strings = z.union([z.string(), z.array(z.string())]).transform((value) => [value].flat());
 
 /** A list of words, or one string that is split as a shell would. */
-export const commandLine = z.union([z.string(), z.array(word)]).transform((value, context) => {
+export const words = z.union([z.string(), z.array(word)]).transform((value, context) => {
   try {
-    const words = typeof value === 'string' ? split(value) : value;
-    if (words[0]) return words;
-    context.addIssue('the command is empty');
+    return typeof value === 'string' ? split(value) : value;
   } catch (error) {
     context.addIssue(messageOf(error));
+    return z.NEVER;
   }
-  return z.NEVER;
 });
+
+export const commandLine = words.refine(([program]) => program, 'the command is empty');
 
 export const pattern = z.string().superRefine((source, context) => {
   try {

@@ -1,8 +1,10 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { ConversationQuery, Usage } from '../profile.ts';
-import { ifMissing, TranscriptReader, totalUsage, transcriptsBelow } from '../transcript.ts';
-import { inHome } from '../user-settings.ts';
+import { quote } from 'shlex';
+import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import { ALLOW_HOOK } from './claude-hook.ts';
+import { ifMissing, TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
+import { inHome } from './user-settings.ts';
 
 interface Line {
   type: string;
@@ -19,17 +21,28 @@ const reader = new TranscriptReader<Line>((transcript, { type, sessionId, messag
 });
 
 /** Where a hook notes each session that the pane begins, since /clear begins one under a name of Claude's own. */
-export function sessionLog({ privateFolder, conversation }: ConversationQuery): string {
+function sessionLog({ privateFolder, conversation }: ConversationQuery): string {
   return join(privateFolder, `${conversation}.sessions`);
 }
 
-export async function findConversation(query: ConversationQuery): Promise<string | null> {
+export const claude: Adapter = { prepare, findConversation, usage };
+
+function prepare(request: LaunchRequest): Prepared {
+  const hook = join(request.privateFolder, 'claude-allow.cjs');
+  const values = {
+    note_session_hook: `cat >> ${quote(sessionLog(request))}`,
+    allow_hook: [process.execPath, hook].map(quote).join(' '),
+  };
+  return { values, files: { [hook]: ALLOW_HOOK } };
+}
+
+async function findConversation(query: ConversationQuery): Promise<string | null> {
   const latest = (await sessions(query)).slice(-1);
   const found = await reader.read((await places(query, latest)).map((place) => `${place}.jsonl`));
   return found.some(({ session }) => session) ? (latest[0] ?? null) : null;
 }
 
-export async function usage(query: ConversationQuery): Promise<Usage | null> {
+async function usage(query: ConversationQuery): Promise<Usage | null> {
   const all = await places(query, [...new Set(await sessions(query))]);
   const subagents = await Promise.all(all.map(transcriptsBelow));
   return totalUsage(await reader.read([...all.map((place) => `${place}.jsonl`), ...subagents.flat()]));

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode } from '../support/errors.ts';
-import type { Usage } from './profile.ts';
+import { hasCode } from '../../support/errors.ts';
+import type { Usage } from '../profile.ts';
 
 /** What we take from one file of an agent's records. */
 export interface Transcript {

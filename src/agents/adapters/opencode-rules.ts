@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import type { LaunchRequest } from './profile.ts';
+import type { LaunchRequest } from '../profile.ts';
 import { inHome, parseJsonc, userSettings } from './user-settings.ts';
 
 // In OpenCode the last rule that matches wins, and ours are read after the user's. So that a level such as "edits"
@@ -33,7 +33,7 @@ export function permissionFor(request: LaunchRequest, own: Permissions): Permiss
     return inOrder([...(level ? [['*', level] as Rule] : []), ...allowing(allowed), ...theirs.slice(general + 1)]);
   };
   const { bash, edit, ...others } = asMap(own.permission);
-  const commands = ['agentteam', ...role.allow].map((command) => `${command} *`);
+  const commands = request.allowedCommands.map((command) => `${command} *`);
   const folders = allowing(sharedFolders.map((folder) => join(folder, '*')));
   return {
     ...others,

@@ -1,7 +1,3 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { quote } from 'shlex';
-
 // Whatever its allow rules say, Claude asks about a quoted argument in which a line begins with `#`, and that is any
 // report with a Markdown heading. This hook carries our rule for `agentteam` through to such commands.
 
@@ -10,16 +6,8 @@ const BARE_COMMAND = /^agentteam (?:[\w ./:=,@-]|\\'|'[^']*'|"[^"$`\\]*")*$/;
 
 const ALLOW = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } };
 
-const SCRIPT = `const { tool_input: input } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
+export const ALLOW_HOOK: string = `const { tool_input: input } = JSON.parse(require('node:fs').readFileSync(0, 'utf8'));
 if (${BARE_COMMAND}.test(input.command) && !input.dangerouslyDisableSandbox) {
   console.log(JSON.stringify(${JSON.stringify(ALLOW)}));
 }
 `;
-
-/** Writes the hook into a folder, and returns its entry for Claude's settings. */
-export function writeAllowHook(folder: string): object {
-  const file = join(folder, 'claude-allow.cjs');
-  writeFileSync(file, SCRIPT);
-  const command = [process.execPath, file].map(quote).join(' ');
-  return { matcher: 'Bash', hooks: [{ type: 'command', if: 'Bash(agentteam *)', command }] };
-}

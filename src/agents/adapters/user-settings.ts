@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import stripJsonComments from 'strip-json-comments';
+import { type ParseError, parse as parseLeniently, printParseErrorCode } from 'jsonc-parser';
 
 /** A path in the home folder that a pane's environment names. */
 export function inHome(env: NodeJS.ProcessEnv, path: string): string {
@@ -21,5 +21,8 @@ export function userSettings<Settings>(file: string, parse: (text: string) => un
 }
 
 export function parseJsonc(text: string): unknown {
-  return JSON.parse(stripJsonComments(text, { trailingCommas: true }));
+  const errors: ParseError[] = [];
+  const value = parseLeniently(text, errors, { allowTrailingComma: true });
+  if (errors[0]) throw new SyntaxError(`${printParseErrorCode(errors[0].error)} at position ${errors[0].offset}`);
+  return value;
 }

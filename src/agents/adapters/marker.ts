@@ -1,8 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createWhole } from '../support/files.ts';
-import type { ConversationQuery } from './profile.ts';
+import type { ConversationQuery, Launch, LaunchRequest } from '../profile.ts';
 import { ifMissing, type Transcript, type TranscriptReader } from './transcript.ts';
 
 // Some agents name their own sessions, and start another on /clear. They all copy a role's instructions into their
@@ -10,10 +8,13 @@ import { ifMissing, type Transcript, type TranscriptReader } from './transcript.
 
 const MARKER = /\(agentteam conversation ([\w-]+)\)/;
 
-/** The role's instructions with the marker. It also notes when the conversation began. */
-export function markedInstructions(query: ConversationQuery): string {
-  createWhole(startFile(query), '');
-  return `${readFileSync(query.instructionsFile, 'utf8')}\n(agentteam conversation ${query.conversation})\n`;
+export function markedInstructions({ instructions, conversation }: LaunchRequest): string {
+  return `${instructions}\n(agentteam conversation ${conversation})\n`;
+}
+
+/** An empty file whose time says when the conversation began, so a resumed one leaves it alone. */
+export function startMarker(request: LaunchRequest): Launch['files'] {
+  return request.resume ? {} : { [startFile(request)]: '' };
 }
 
 export function markerIn(text: string): string | null {

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
-import { markedTranscripts, markerIn } from '../marker.ts';
-import type { ConversationQuery, Usage } from '../profile.ts';
-import { TranscriptReader, totalUsage, transcriptsBelow } from '../transcript.ts';
-import { inHome, userSettings } from '../user-settings.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
+import { TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
+import { inHome, parseJsonc, userSettings } from './user-settings.ts';
 
 interface Line {
   sessionId?: string;
@@ -21,17 +21,46 @@ const reader = new TranscriptReader<Line>((transcript, { sessionId, id, type, co
   transcript.answers.set(id, { input: input + tool - cached, cached, output: output + thoughts, cost: null });
 });
 
-export function geminiHome(env: NodeJS.ProcessEnv): string {
+function geminiHome(env: NodeJS.ProcessEnv): string {
   return env.GEMINI_CLI_HOME ? join(env.GEMINI_CLI_HOME, '.gemini') : inHome(env, '.gemini');
 }
 
+export const gemini: Adapter = { prepare, findConversation, usage };
+
+function prepare(request: LaunchRequest): Prepared {
+  const { env, privateFolder, resume } = request;
+  const home = geminiHome(env);
+  const { policyPaths } = userSettings<{ policyPaths: string[] }>(join(home, 'settings.json'), parseJsonc);
+  const opening = join(privateFolder, 'gemini-opening.jsonl');
+  const values = {
+    marked_instructions: markedInstructions(request),
+    own_policy: policyPaths?.length ? policyPaths : [join(home, 'policies')],
+    opening_file: resume ? undefined : opening,
+  };
+  return { values, files: { ...startMarker(request), [opening]: openingOf(request) } };
+}
+
+/**
+ * A Gemini that starts deletes each session of its folder in which nothing has been said, even one that is open in
+ * another pane. What is said there afterwards cannot be resumed or counted. So ours begin with something said.
+ */
+function openingOf({ role, conversation }: LaunchRequest): string {
+  const timestamp = new Date().toISOString();
+  const lines = [
+    // It replaces both values as it imports the file.
+    { sessionId: conversation, projectHash: conversation },
+    { id: 'opening', timestamp, type: 'user', content: [{ text: `This is the conversation of ${role.id}.` }] },
+  ];
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
+}
+
 /** Gemini saves a session as it starts, but will not resume one in which nothing was said. */
-export async function findConversation(query: ConversationQuery): Promise<string | null> {
+async function findConversation(query: ConversationQuery): Promise<string | null> {
   const latest = (await markedTranscripts(query, reader, (await chats(query)).filter(isMain))).at(-1);
   return latest?.answers.size ? latest.session : null;
 }
 
-export async function usage(query: ConversationQuery): Promise<Usage | null> {
+async function usage(query: ConversationQuery): Promise<Usage | null> {
   const files = await chats(query);
   const own = await markedTranscripts(query, reader, files.filter(isMain));
   // A sub-agent's chat is in a folder named for the session that started it.

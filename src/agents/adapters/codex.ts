@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { parse } from 'smol-toml';
+import { UserError } from '../../support/errors.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
+import { type Transcript, TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
+import { inHome, userSettings } from './user-settings.ts';
+
+interface Settings {
+  developer_instructions: string;
+  sandbox_workspace_write: { writable_roots?: string[] };
+}
+
+/** They go in one argument, which Linux holds to 128 KB. */
+const MAX_INSTRUCTIONS_KB = 120;
+
+interface Line {
+  type: string;
+  payload: {
+    id: string;
+    /** An object for a sub-agent. */
+    source: unknown;
+    role?: string;
+    content: unknown;
+    response_id: string;
+    usage: { input_tokens: number; cached_input_tokens: number; output_tokens: number };
+  };
+}
+
+const reader = new TranscriptReader<Line>((transcript, { type, payload }) => {
+  if (type === 'session_meta' && typeof payload.source === 'string') transcript.session ??= payload.id;
+  if (payload.role === 'developer') transcript.conversation ??= markerIn(JSON.stringify(payload.content ?? ''));
+  if (type !== 'token_usage_record') return;
+  const { input_tokens, cached_input_tokens: cached, output_tokens: output } = payload.usage;
+  transcript.answers.set(payload.response_id, { input: input_tokens - cached, cached, output, cost: null });
+});
+
+function codexHome(env: NodeJS.ProcessEnv): string {
+  return env.CODEX_HOME || inHome(env, '.codex');
+}
+
+export const codex: Adapter = { prepare, findConversation, usage };
+
+function prepare(request: LaunchRequest): Prepared {
+  const { role, env, sharedFolders, ticketFolders } = request;
+  const own = userSettings<Settings>(join(codexHome(env), 'config.toml'), parse);
+  const instructions = toml([own.developer_instructions, markedInstructions(request)].filter(Boolean).join('\n\n'));
+  if (Buffer.byteLength(instructions) > MAX_INSTRUCTIONS_KB * 1024) {
+    const advice = 'Move some into a file that they tell it to read.';
+    throw new UserError(
+      `The instructions of ${role.id} are over the ${MAX_INSTRUCTIONS_KB} KB that Codex takes. ${advice}`,
+    );
+  }
+  const roots = [...(own.sandbox_workspace_write?.writable_roots ?? []), ...sharedFolders];
+  const values = {
+    developer_instructions: instructions,
+    writable_roots: sharedFolders.length > 0 ? toml(roots) : undefined,
+    writable_tickets: `{${ticketFolders.map((folder) => `${toml(folder)}="write"`).join(',')}}`,
+  };
+  return { values, files: startMarker(request) };
+}
+
+/** JSON's strings and lists are TOML too, but for DEL. */
+function toml(value: string | string[]): string {
+  return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+}
+
+async function findConversation(query: ConversationQuery): Promise<string | null> {
+  return (await rollouts(query)).findLast(({ session }) => session)?.session ?? null;
+}
+
+async function usage(query: ConversationQuery): Promise<Usage | null> {
+  return totalUsage(await rollouts(query));
+}
+
+async function rollouts(query: ConversationQuery): Promise<Transcript[]> {
+  return markedTranscripts(query, reader, await transcriptsBelow(join(codexHome(query.env), 'sessions')));
+}

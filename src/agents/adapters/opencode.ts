@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { messageOf, UserError } from '../../support/errors.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import { type Permissions, permissionFor } from './opencode-rules.ts';
+import { TranscriptReader, totalUsage } from './transcript.ts';
+import { parseJsonc } from './user-settings.ts';
+
+// OpenCode keeps its records in a database, and reports a usage limit as plain rest. A plugin, loaded into this one
+// process, writes down its sessions and tokens, and reports a limit to the terminal as a child record.
+
+/** The id of that record. */
+const LIMIT_RECORD = 'agentteam-limit';
+
+const plugin = (log: string): string => String.raw`import { appendFileSync } from 'node:fs';
+
+const note = (line) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(line) + '\n');
+const report = (state) => appendFileSync(1, '\x1b]7501;state=' + state + ':id=${LIMIT_RECORD}\x1b\\');
+
+export default {
+  id: 'agentteam',
+  setup({ data }) {
+    const isMain = (id) => !data.session.get(id)?.parentID;
+    const spent = ({ id, data: { tokens, cost } }) => tokens && note({ id, tokens, cost });
+    const stops = [
+      data.on('session.step.ended', spent),
+      data.on('session.step.failed', spent),
+      data.on('session.execution.started', ({ data: { sessionID } }) => {
+        report('clear');
+        if (isMain(sessionID)) note({ session: sessionID });
+      }),
+      data.on('session.execution.failed', ({ data: { sessionID, error } }) => {
+        if (isMain(sessionID) && (error.status === 429 || /quota|rate-limit/.test(error.type))) report('error');
+      }),
+    ];
+    return () => stops.forEach((stop) => stop());
+  },
+};
+`;
+
+interface Config extends Permissions {
+  instructions?: string[];
+  plugins?: unknown[];
+}
+
+interface Line {
+  session?: string;
+  id: string;
+  cost: number;
+  tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+}
+
+const reader = new TranscriptReader<Line>((transcript, { session, id, cost, tokens }) => {
+  transcript.session = session ?? transcript.session;
+  if (!tokens) return;
+  const { input, output, reasoning, cache } = tokens;
+  transcript.answers.set(id, { input: input + cache.write, cached: cache.read, output: output + reasoning, cost });
+});
+
+export const opencode: Adapter = { prepare, findConversation, usage };
+
+/** OpenCode lays the two settings over the user's files. What their variables held already is kept too. */
+function prepare(request: LaunchRequest): Prepared {
+  const { role, env, instructionsFile, privateFolder, conversation, resume } = request;
+  const folder = join(privateFolder, 'opencode-plugin');
+  const own = ownConfig(env, 'OPENCODE_CONFIG_CONTENT');
+  const config = {
+    ...own,
+    ...(role.model && { model: role.model }),
+    instructions: [...(own.instructions ?? []), instructionsFile],
+    plugins: [...(own.plugins ?? []), folder],
+    permission: permissionFor(request, own),
+  };
+  // Its tabs are shared by all who work in a folder, so they would put other roles' sessions into this pane.
+  const cli = { ...ownConfig(env, 'OPENCODE_CLI_CONFIG_CONTENT'), tabs: { mode: 'off' } };
+  const session = resume ?? `ses_${conversation.replaceAll('-', '')}`;
+  return {
+    values: { session, config: JSON.stringify(config), cli_config: JSON.stringify(cli) },
+    files: {
+      // The interface loads its half of a plugin only if the server has one too.
+      [join(folder, 'index.js')]: "export default { id: 'agentteam', setup() {} };\n",
+      [join(folder, 'tui.js')]: plugin(logFile(request)),
+    },
+  };
+}
+
+function ownConfig(env: NodeJS.ProcessEnv, variable: string): Config {
+  try {
+    return parseJsonc(env[variable] || '{}') ?? {};
+  } catch (error) {
+    throw new UserError(`${variable} is not JSON: ${messageOf(error)}`);
+  }
+}
+
+async function findConversation(query: ConversationQuery): Promise<string | null> {
+  return (await reader.read([logFile(query)]))[0]?.session ?? null;
+}
+
+async function usage(query: ConversationQuery): Promise<Usage | null> {
+  return totalUsage(await reader.read([logFile(query)]));
+}
+
+function logFile({ privateFolder, conversation }: ConversationQuery): string {
+  return join(privateFolder, `${conversation}.jsonl`);
+}

@@ -1,0 +1,93 @@
+import { join, relative } from 'node:path';
+import { stringify as toToml } from 'smol-toml';
+import { type AgentEntry, KEYS } from '../config/schema/agents.ts';
+import { UserError } from '../support/errors.ts';
+import type { Adapter, Launch, LaunchRequest, Profile } from './profile.ts';
+import { type ScreenRules, type StateRule, screenReader } from './screen-rules.ts';
+import { fillTree, fillWords, type Values } from './template.ts';
+
+/** Turns an agent's entry, with all its overrides merged in, into its profile. */
+export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile {
+  const screen = screenRulesOf(entry.screen ?? {});
+  const templates = JSON.stringify([entry.args, entry.env, entry.files]);
+  return {
+    command: entry.command ?? [],
+    install: entry.install,
+    takesInstructions: adapter.prepare !== undefined || /\$\{instructions(?:_file)?\}/.test(templates),
+    interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),
+    screen,
+    seesBox: screen.seesBox,
+    read: screenReader(screen),
+    launch: (request) => launch(entry, adapter, request),
+    findConversation: adapter.findConversation,
+    usage: adapter.usage,
+  };
+}
+
+function launch(entry: AgentEntry, adapter: Adapter, request: LaunchRequest): Launch {
+  const { role, privateFolder } = request;
+  const level = entry.permissions?.[role.permissions];
+  if (level === false) {
+    const advice = `Give ${role.id} another level under permissions, or another agent.`;
+    throw new UserError(`${role.agent} has no way to keep to "permissions: ${role.permissions}". ${advice}`);
+  }
+  const prepared = adapter.prepare?.(request);
+  const values = { ...valuesOf(request), ...prepared?.values };
+  const filled = (templates: object = {}): [string, unknown][] =>
+    Object.entries(fillTree(templates, values) as object).filter(([, value]) => value !== undefined && value !== null);
+  const files = filled(entry.files).map(([name, content]) => [join(privateFolder, name), textOf(name, content)]);
+  return {
+    args: [...Object.values(entry.args ?? {}), level].flatMap((words) => fillWords(words ?? [], values)),
+    env: Object.fromEntries(filled(entry.env).map(([name, value]) => [name, String(value)])),
+    files: { ...prepared?.files, ...Object.fromEntries(files) },
+  };
+}
+
+/** The placeholders that every profile may use. */
+function valuesOf(request: LaunchRequest): Values {
+  const { role, privateFolder, sharedFolders, conversation, resume } = request;
+  const near = (path: string): string => relative(role.folder, path);
+  return {
+    role: role.id,
+    model: role.model,
+    instructions: request.instructions,
+    instructions_file: request.instructionsFile,
+    new_session: resume ? undefined : conversation,
+    saved_session: resume ?? undefined,
+    allowed_command: request.allowedCommands,
+    private_folder: privateFolder,
+    relative_private_folder: near(privateFolder),
+    shared_folder: sharedFolders,
+    relative_shared_folder: sharedFolders.map(near),
+  };
+}
+
+function textOf(name: string, content: unknown): string {
+  if (typeof content === 'string') return content;
+  return name.endsWith('.toml') ? toToml(content) : JSON.stringify(content);
+}
+
+function screenRulesOf({
+  box,
+  input,
+  rules = {},
+  dialog,
+  limit,
+  working,
+}: NonNullable<AgentEntry['screen']>): ScreenRules {
+  const named = Object.entries(rules).flatMap(([name, rule]): StateRule[] => {
+    if (!rule) return [];
+    const { state, why = `its screen meets the rule ${name}` } = rule;
+    if (!state) throw new UserError(`The screen rule ${name} is new, so it needs a state.`);
+    return [{ ...rule, state, why }];
+  });
+  const short = (state: StateRule['state'], lines?: string): StateRule[] =>
+    lines ? [{ state, lines, why: `its screen matches ${lines}` }] : [];
+  return {
+    seesBox: Boolean(box) || input !== undefined,
+    box: box ? { shape: 'edges', edge: '^\\s*[─━▄▀╭╰]─*', mark: '', column: 0, ...box } : undefined,
+    input,
+    // A dialog counts before all else, and the agent's own signs count before a guess at its work.
+    rules: [...short('asking', dialog), ...named, ...short('limited', limit), ...short('working', working)],
+  };
+}
