@@ -8,8 +8,7 @@ import { hasTerminal, loadTui } from './terminal.ts';
 export async function attach(client: Client, options: TuiOptions): Promise<void> {
   const { runTui } = await loadTui();
   const ending = await runTui(client, options);
-  if (ending === 'lost')
-    throw new UserError('The server has gone. `agentteam tui` starts it again; no ticket is lost.');
+  if (ending === 'lost') throw new UserError('The team has gone. `agentteam tui` starts it again; no ticket is lost.');
   process.stdout.write(
     ending === 'stopped' ? 'The team has stopped.\n' : 'Detached. The team works on; `agentteam tui` brings it back.\n',
   );

@@ -1,16 +1,13 @@
 import chalk from 'chalk';
 import { createStore } from 'zustand/vanilla';
-import { type Client, callCommand, requireSameProtocol } from '../api/client.ts';
+import { type Client, connectHost, requireSameProtocol } from '../api/client.ts';
 import * as contract from '../api/contract.ts';
 import * as panes from '../api/panes.ts';
-import type { Snapshot } from '../api/snapshot.ts';
-import { mergeSnapshot } from '../api/snapshot-changes.ts';
 import { shareSshAgent, sshAgentLink } from '../api/ssh-agent.ts';
 import { UserError } from '../support/errors.ts';
 import { oneLine, plural } from '../support/text.ts';
 import { keepHeapSmall } from '../terminal/heap.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
-import { ADMIN } from '../tickets/address.ts';
 import { BINDINGS } from './actions/bindings.ts';
 import { Keymap } from './actions/keymap.ts';
 import { announce } from './announce.ts';
@@ -21,11 +18,14 @@ import { keySources } from './key-sources.ts';
 import { TREE } from './layout.ts';
 import { Painter } from './painter.ts';
 import { Terminal } from './screen/terminal.ts';
+import { ServerLink } from './server-link.ts';
 import { attempt, initialState, type Ui, type UiState } from './ui.ts';
 
 const MESSAGE_MS = 5000;
 /** Ages are in whole minutes, so this is often enough. */
 const CLOCK_MS = 15_000;
+
+type Host = Omit<Client, 'server'>;
 
 export type Ending = 'detached' | 'stopped' | 'lost';
 
@@ -34,40 +34,46 @@ export interface TuiOptions {
   readOnly?: boolean;
 }
 
-/** Shows a team until the person leaves or the server does. */
+/** Shows a team until the person leaves or the host ends. `client` is connected to the team's server. */
 export async function runTui(client: Client, options: TuiOptions): Promise<Ending> {
   requireSameProtocol(client);
   // Ink always draws in full colour. What the terminal gets of that is the compositor's business.
   chalk.level = 3;
   keepHeapSmall();
+  const server = new ServerLink(client, options.readOnly ?? false);
+  let host: Host | null = null;
   try {
-    return await show(client, options);
+    const keys = await server.open();
+    const { project } = server.store.getState().snapshot.status;
+    refuseNesting(project);
+    const keymap = new Keymap(BINDINGS, await keySources(keys, options.prefix));
+    host = await connectHost(project);
+    return host ? await show(host, server, keymap, options) : 'lost';
   } finally {
-    client.close();
+    host?.close();
+    server.close();
   }
 }
 
-async function show(client: Client, { prefix, readOnly = false }: TuiOptions): Promise<Ending> {
-  const { rpc } = client;
+async function show(host: Host, server: ServerLink, keymap: Keymap, { readOnly = false }: TuiOptions): Promise<Ending> {
+  const { rpc } = host;
   if (readOnly) await rpc.sendRequest(contract.readOnly);
-  // A change may arrive in the same breath as the first answers.
-  const early: { snapshots: Snapshot[]; desk?: panes.SharedLayout } = { snapshots: [] };
-  rpc.onNotification(contract.snapshot, (snapshot) => void early.snapshots.push(snapshot));
-  rpc.onNotification(panes.layoutChanged, (desk) => void Object.assign(early, { desk }));
-  const [attached, desk] = await Promise.all([rpc.sendRequest(contract.attach), rpc.sendRequest(panes.watch)]);
-  refuseNesting(attached.snapshot.status.project);
-  const keymap = new Keymap(BINDINGS, await keySources(attached.keys, prefix));
+  // A change may arrive in the same packet as the answer, and is then handled before it.
+  let newer: panes.SharedLayout | undefined;
+  rpc.onNotification(panes.layoutChanged, (layout) => {
+    newer = layout;
+  });
+  const layout = await rpc.sendRequest(panes.watch);
   const terminal = new Terminal(keymap.mouse);
   const painter = new Painter(terminal, keymap, readOnly);
-  const first = early.snapshots.reduce(mergeSnapshot, attached.snapshot);
-  const store = createStore<UiState>(() => initialState(first, early.desk ?? desk, terminal.size));
-  const { project } = first.status;
+  const store = createStore<UiState>(() => initialState(server.store.getState(), newer ?? layout, terminal.size));
+  const { project } = store.getState().snapshot.status;
   if (!readOnly) shareSshAgent(project);
 
   let ending: Ending = 'lost';
   const detach = (): void => {
     ending = 'detached';
-    client.close();
+    host.close();
   };
   const expiry = setTimeout(() => store.setState({ message: null }), MESSAGE_MS);
   const clock = setInterval(() => {
@@ -83,7 +89,7 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
     detach,
     prefix: keymap.prefix,
     panes: painter.panes,
-    command: <Output>(name: string, input: unknown) => callCommand(client, name, input, ADMIN) as Promise<Output>,
+    command: <Output>(name: string, input: unknown) => server.command(name, input) as Promise<Output>,
     type(pane, bytes) {
       rpc.sendNotification(panes.input, { pane, bytes });
       if (readOnly) ui.say('This client is read-only.', 'error');
@@ -114,12 +120,11 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
     }
   });
   rpc.onNotification(panes.layoutChanged, (news) => store.setState((state) => withNews(state, news)));
-  rpc.onNotification(contract.snapshot, (changes) =>
-    store.setState((state) => withNews(state, { snapshot: mergeSnapshot(state.snapshot, changes), now: Date.now() })),
-  );
+  server.store.subscribe((news) => store.setState((state) => withNews(state, { ...news, now: Date.now() })));
   rpc.onNotification(contract.stopping, () => {
     ending = 'stopped';
-    ui.say('Stopping the team…');
+    server.close();
+    store.setState({ serverTrouble: 'Stopping the team…', message: null });
   });
 
   terminal.take();
@@ -130,7 +135,7 @@ async function show(client: Client, { prefix, readOnly = false }: TuiOptions): P
     process.stdout.on('resize', () => store.setState({ size: terminal.size }));
     const read = tokenReader((tokens) => router.take(tokens));
     process.stdin.on('data', read).on('end', detach).on('error', detach);
-    await client.closed;
+    await host.closed;
     return ending;
   } finally {
     unsubscribe();

@@ -83,7 +83,7 @@ function titleProps({ id, width }: Tile, state: UiState): TitleProps {
 }
 
 function statusRows(state: UiState, keymap: Keymap, readOnly: boolean, regions: Regions): Row[] {
-  const { snapshot, size, prefixed, message, copies, focus } = state;
+  const { snapshot, size, prefixed, message, serverTrouble, copies, focus } = state;
   const { prefix } = keymap;
   const { tokens, cost } = snapshot.status.usage;
   const copy = copies[focus];
@@ -99,6 +99,6 @@ function statusRows(state: UiState, keymap: Keymap, readOnly: boolean, regions: 
     nested: Boolean(process.env.TMUX) && prefix === 'C-b',
     readOnly,
     hints: prefixed ? { mode: prefix, text: prefixHints(keymap) } : scrolling,
-    message,
+    message: message ?? (serverTrouble ? { text: serverTrouble, tone: 'plain' } : null),
   });
 }

@@ -2,7 +2,6 @@ import type { StoreApi } from 'zustand/vanilla';
 import type { Connection } from '../api/connection.ts';
 import { type Layout, tiledRoles, withPanes } from '../api/layout.ts';
 import type { SharedLayout } from '../api/panes.ts';
-import type { Snapshot } from '../api/snapshot.ts';
 import type { RoleStatus } from '../api/status.ts';
 import { messageOf } from '../support/errors.ts';
 import type { Cursor, Modes, Row } from '../terminal/cells.ts';
@@ -10,11 +9,11 @@ import type { Keymap } from './actions/keymap.ts';
 import type { Copy } from './copy/state.ts';
 import type { Dialog } from './dialogs/dialog.tsx';
 import { type Arrangement, arrange, type Size } from './layout.ts';
+import type { ServerState } from './server-link.ts';
 import { INITIAL_TREE, type TreeState } from './tree/state.ts';
 
 /** All that one client's screen depends on, but the inside of panes. */
-export interface UiState extends SharedLayout {
-  snapshot: Snapshot;
+export interface UiState extends SharedLayout, ServerState {
   size: Size;
   /** A pane's id, or the tree's. */
   focus: string;
@@ -41,11 +40,11 @@ export interface UiState extends SharedLayout {
   now: number;
 }
 
-export function initialState(snapshot: Snapshot, desk: SharedLayout, size: Size): UiState {
-  const [lead = ''] = tiledRoles(snapshot.status.roles);
+export function initialState(server: ServerState, layout: SharedLayout, size: Size): UiState {
+  const [lead = ''] = tiledRoles(server.snapshot.status.roles);
   return {
-    ...desk,
-    snapshot,
+    ...layout,
+    ...server,
     size,
     focus: lead,
     lastPane: lead,
@@ -75,10 +74,11 @@ export interface PaneScreen {
 export interface Ui {
   readonly store: StoreApi<UiState>;
   readonly panes: ReadonlyMap<string, PaneScreen>;
+  /** The connection to the host. */
   readonly rpc: Connection;
   readonly keymap: Keymap;
   readonly prefix: string;
-  /** The server takes no keys and no changes from this client. */
+  /** The team takes no keys and no changes from this client. */
   readonly readOnly: boolean;
   /** Runs a row of the command table on the server. */
   command<Output = unknown>(name: string, input: Record<string, unknown>): Promise<Output>;

@@ -42,5 +42,5 @@ test('a client whose server is killed says so, and restores the terminal', async
 
   expect(await screen.ended()).toBe('exit code 1');
   expect(screen.terminal.buffer.active.type).toBe('normal');
-  expect(screen.text()).toContain('The server has gone');
+  expect(screen.text()).toContain('The team has gone');
 });
