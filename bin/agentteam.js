@@ -1,8 +1,11 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { isMainThread } from 'node:worker_threads';
 
-const compiled = new URL('../dist/cli/main.js', import.meta.url);
+// The client starts its second thread from this file too.
+const [folder, entry] = isMainThread ? ['cli', 'main'] : ['tui', 'ui-thread'];
+const compiled = new URL(`../dist/cli/${entry}.js`, import.meta.url);
 
 if (existsSync(compiled)) {
   await import(compiled.href);
@@ -10,5 +13,5 @@ if (existsSync(compiled)) {
   // npm cannot run a build step for a global install from git, so that route runs the source.
   const { register } = await import('tsx/esm/api');
   register({ tsconfig: fileURLToPath(new URL('../tsconfig.json', import.meta.url)) });
-  await import('../src/cli/main.ts');
+  await import(`../src/${folder}/${entry}.ts`);
 }

@@ -3,8 +3,7 @@ import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: ['src/cli/main.ts'],
+const options = {
   // Two levels down, like the source, so that the package's root is found in the same way.
   outdir: 'dist/cli',
   bundle: true,
@@ -20,7 +19,6 @@ await build({
   alias: {
     // Its main file hides its requires from a bundler.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    'string-width': './scripts/quick-width.cjs',
   },
   // As a literal, a pattern of all emoji is built when its file is parsed, whether it is used or not.
   supported: { 'regexp-set-notation': false },
@@ -32,4 +30,8 @@ await build({
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
   logLevel: 'warning',
-});
+};
+// Built apart, so that neither is cut into more files for the other's sake.
+await Promise.all(
+  ['src/cli/main.ts', 'src/tui/ui-thread.ts'].map((entry) => build({ ...options, entryPoints: [entry] })),
+);

@@ -27,6 +27,17 @@ export interface Attached {
   snapshot: Snapshot;
   /** As the project's config has them. */
   keys: KeySettings;
+  /** For the palette, so that a client need not load the command table. */
+  commands: CommandSummary[];
+}
+
+export interface CommandSummary {
+  name: string;
+  summary: string;
+  /** Its arguments and flags in one line. */
+  usage: string;
+  /** Whether any of them must be given. */
+  needsMore: boolean;
 }
 
 /** Starts the flow of snapshots. */

@@ -1,13 +1,27 @@
 import type { Client } from '../api/client.ts';
 import { UserError } from '../support/errors.ts';
 import { findRoot } from '../support/project-root.ts';
-import type { TuiOptions } from '../tui/run.ts';
-import { hasTerminal, loadTui } from './terminal.ts';
+import type { Ending } from '../tui/run.ts';
+import { hasTerminal } from './terminal.ts';
+
+interface AttachOptions {
+  prefix?: string;
+  readOnly?: boolean;
+}
+
+/** Shows the team in this terminal until the person leaves or the team ends. */
+export async function showTeam(root: string, client: Client, options: AttachOptions = {}): Promise<Ending> {
+  const [{ runTui }, { keySources }] = await Promise.all([import('../tui/run.ts'), import('./key-sources.ts')]);
+  try {
+    return await runTui(client, { root, readOnly: options.readOnly ?? false, keys: await keySources(options.prefix) });
+  } finally {
+    client.close();
+  }
+}
 
 /** Shows the team in this terminal, and then says how that ended. */
-export async function attach(client: Client, options: TuiOptions): Promise<void> {
-  const { runTui } = await loadTui();
-  const ending = await runTui(client, options);
+export async function attach(root: string, client: Client, options: AttachOptions = {}): Promise<void> {
+  const ending = await showTeam(root, client, options);
   if (ending === 'lost') throw new UserError('The team has gone. `agentteam tui` starts it again; no ticket is lost.');
   process.stdout.write(
     ending === 'stopped' ? 'The team has stopped.\n' : 'Detached. The team works on; `agentteam tui` brings it back.\n',
@@ -22,6 +36,6 @@ export async function attachAtOnce(args: string[]): Promise<boolean> {
   const bare = args.length === 0 || (args.length === 1 && args[0] === 'tui');
   const root = bare && hasTerminal() && !process.env.AGENTTEAM_ROLE && findRoot(process.cwd());
   const client = root && (await (await import('../api/client.ts')).connect(root));
-  if (client) await attach(client, {});
+  if (client) await attach(root, client);
   return Boolean(client);
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineCommand } from '../team/command.ts';
-import { loadTui, requireTerminal } from './terminal.ts';
+import { showTeam } from './attach.ts';
+import { requireTerminal } from './terminal.ts';
 
 export const demo = defineCommand({
   name: 'demo',
@@ -9,8 +10,8 @@ export const demo = defineCommand({
   input: z.object({ team: z.string().default('delivery').describe('the team to show') }),
   async run({ team }, { write }) {
     requireTerminal('demo');
-    const [{ withDemo }, { runTui }] = await Promise.all([import('../demo/demo.ts'), loadTui()]);
-    await withDemo(team, (client) => runTui(client, {}));
+    const { withDemo } = await import('../demo/demo.ts');
+    await withDemo(team, (client, root) => showTeam(root, client));
     write(
       'The demo has ended, and its scratch project is gone.\nFor a real team, run `agentteam init` in your project.\n',
     );

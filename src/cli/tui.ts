@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import * as z from 'zod';
+import { requireServer } from '../api/client.ts';
 import { ensureServer } from '../api/launcher.ts';
 import { init } from '../commands/init/init.ts';
 import { prefixKey } from '../config/schema/keys.ts';
@@ -21,10 +22,9 @@ export const tui = defineCommand({
   }),
   async run({ prefix, readOnly }, call) {
     requireTerminal('tui');
-    const client = readOnly
-      ? await (await import('../api/client.ts')).requireServer(requireRoot(call.cwd))
-      : await ensureServer(findRoot(call.cwd) ?? (await offerInit(call)), loadProject);
-    await attach(client, { prefix, readOnly });
+    const root = readOnly ? requireRoot(call.cwd) : (findRoot(call.cwd) ?? (await offerInit(call)));
+    const client = readOnly ? await requireServer(root) : await ensureServer(root, loadProject);
+    await attach(root, client, { prefix, readOnly });
   },
 });
 

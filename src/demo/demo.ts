@@ -14,7 +14,7 @@ import { createProject } from './project.ts';
 import { REQUEST } from './script.ts';
 
 /** Runs the demo's team in a scratch repository for as long as `watch` takes, and leaves nothing behind. */
-export async function withDemo(team: string, watch: (client: Client) => Promise<unknown>): Promise<void> {
+export async function withDemo(team: string, watch: (client: Client, root: string) => Promise<unknown>): Promise<void> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agentteam-demo-')));
   const root = join(scratch, 'shop');
   onExit(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
@@ -31,7 +31,7 @@ export async function withDemo(team: string, watch: (client: Client) => Promise<
   );
   try {
     // With us as its owner, the server stops even if we are killed.
-    await watch(await ensureServer(root, loadProject, ['--owner', String(process.pid)]));
+    await watch(await ensureServer(root, loadProject, ['--owner', String(process.pid)]), root);
   } finally {
     await stopServer(root);
   }

@@ -4,6 +4,7 @@ import * as contract from '../api/contract.ts';
 import { watch } from '../api/panes.ts';
 import { ReadOnlyGuard } from '../api/read-only-guard.ts';
 import { executeLive } from '../commands/execute.ts';
+import { commandSummaries } from '../commands/summaries.ts';
 import { requireCommand } from '../commands/table.ts';
 import { version } from '../support/install.ts';
 import type { LiveTeam } from '../team/live-team.ts';
@@ -28,6 +29,7 @@ export function openSession(team: LiveTeam, desk: LayoutStore, socket: Socket, s
   rpc.onRequest(contract.attach, () => ({
     snapshot: serveSnapshots(team, rpc, socket),
     keys: team.store.getState().project.config.keys,
+    commands: commandSummaries(),
   }));
   rpc.onRequest(watch, () => servePanes(team, desk, rpc, socket, guard));
   return rpc;

@@ -2,23 +2,15 @@
 import unicode11 from '@xterm/addon-unicode11';
 import xterm, { type IBufferCell, type IBufferLine, type Terminal } from '@xterm/headless';
 import type { Cursor, Modes, Row, Scrollback } from './cells.ts';
-import { type CoreParser, limitCounts } from './counts.ts';
 import { followExtraModes } from './extra-modes.ts';
 import { STATUS_OSC, STATUS_QUERY, StatusTracker } from './program-status.ts';
 import { answerQueries } from './queries.ts';
 import { type RawLine, toRow } from './rows.ts';
 import type { ProgramStatus, Screen } from './screen.ts';
+import { XtermCore } from './xterm-core.ts';
 
 const SCROLLBACK = 2000;
 const CLIPBOARD_OSC = 52;
-
-/** The parts of xterm's core that its public API lacks. The version is pinned, and a test covers each. */
-interface Core extends CoreParser {
-  writeSync(data: string | Uint8Array): void;
-  coreService: { isCursorHidden: boolean; decPrivateModes: { synchronizedOutput: boolean } };
-  coreMouseService: { activeEncoding: string };
-  buffer: { x: number; y: number; ybase: number; lines: { get(index: number): RawLine | undefined } };
-}
 
 /** A terminal in memory. A program's output goes no further than this; only cells come out. */
 export class Emulator implements Screen {
@@ -30,7 +22,7 @@ export class Emulator implements Screen {
   bells = 0;
   readonly #terminal: Terminal;
   readonly #extraModes: ReturnType<typeof followExtraModes>;
-  readonly #core: Core;
+  readonly #core: XtermCore;
   readonly #cell: IBufferCell;
   readonly #status = new StatusTracker();
   /**
@@ -69,8 +61,7 @@ export class Emulator implements Screen {
     answerQueries(terminal.parser, answer);
     this.#extraModes = followExtraModes(terminal, answer);
     this.#terminal = terminal;
-    this.#core = (terminal as unknown as { _core: Core })._core;
-    limitCounts(this.#core, terminal);
+    this.#core = new XtermCore(terminal);
     this.#cell = terminal.buffer.active.getNullCell();
   }
 
@@ -78,7 +69,7 @@ export class Emulator implements Screen {
   write(data: string | Uint8Array): void {
     this.lastOutputAt = Date.now();
     this.#texts = [];
-    this.#core.writeSync(data);
+    this.#core.writeNow(data);
   }
 
   resize(cols: number, rows: number): void {
@@ -99,8 +90,8 @@ export class Emulator implements Screen {
   }
 
   get cursor(): Cursor {
-    const { x, y } = this.#core.buffer;
-    return { x: Math.min(x, this.cols - 1), y, visible: !this.#core.coreService.isCursorHidden };
+    const { x, y, visible } = this.#core.cursor;
+    return { x: Math.min(x, this.cols - 1), y, visible };
   }
 
   get modes(): Modes {
@@ -112,7 +103,7 @@ export class Emulator implements Screen {
       alternateScreen: buffer.active.type === 'alternate',
       focusEvents: modes.sendFocusMode,
       mouse: modes.mouseTrackingMode,
-      sgrMouse: this.#core.coreMouseService.activeEncoding !== 'DEFAULT',
+      sgrMouse: this.#core.sgrMouse,
       kittyKeys,
       otherKeys,
       cursorShape,
@@ -121,13 +112,12 @@ export class Emulator implements Screen {
 
   /** Whether the program is partway through a frame that it wants shown whole. */
   get synchronizing(): boolean {
-    return this.#core.coreService.decPrivateModes.synchronizedOutput;
+    return this.#core.synchronizing;
   }
 
   /** A negative `y` is in the scrollback. */
   rawLine(y: number): RawLine | undefined {
-    const { ybase, lines } = this.#core.buffer;
-    return ybase + y < 0 || y >= this.rows ? undefined : lines.get(ybase + y);
+    return y < this.rows ? this.#core.line(y) : undefined;
   }
 
   row(y: number): Row {
@@ -136,7 +126,7 @@ export class Emulator implements Screen {
   }
 
   scrollback(): Scrollback {
-    const { ybase } = this.#core.buffer;
+    const ybase = this.#terminal.buffer.active.baseY;
     const ys = Array.from({ length: ybase + this.rows }, (_, index) => index - ybase);
     return {
       cols: this.cols,

@@ -2,7 +2,7 @@ import type { Row } from './cells.ts';
 
 /**
  * A line as xterm stores it: three words for each cell, for content, foreground and background. Reading them is
- * many times faster than the public API. The version is pinned, and a test compares the two.
+ * many times faster than the public API. Only this file knows their layout, and a test compares the two.
  */
 export interface RawLine {
   _data: Uint32Array;
@@ -11,8 +11,8 @@ export interface RawLine {
   translateToString(trimRight: boolean, from: number, to: number): string;
 }
 
-export const WORDS_PER_CELL = 3;
-export const COMBINED = 0x200000;
+const WORDS_PER_CELL = 3;
+const COMBINED = 0x200000;
 const CODE_POINT = 0x1fffff;
 const WIDTH_SHIFT = 22;
 const PALETTE_OR_RGB = 0x3000000;
@@ -81,6 +81,35 @@ export function toRow(line: RawLine, cols: number): Row {
   }
   closeRun();
   return row;
+}
+
+/** A line of the emulator, which stays the same object as it scrolls, and what it held. */
+export interface Seen {
+  line: RawLine;
+  words: Uint32Array;
+  combined: string;
+}
+
+/** No cell has every bit set, so a line that was not on the screen counts as changed. */
+export function unseen(line: RawLine, cols: number): Seen {
+  return { line, words: new Uint32Array(cols * WORDS_PER_CELL).fill(~0), combined: '' };
+}
+
+/** Notes what the line holds now, and says whether that is new. */
+export function catchUp(seen: Seen, cols: number): boolean {
+  const { line, words } = seen;
+  const { length } = words;
+  const data = line._data;
+  let same = 0;
+  while (same < length && words[same] === data[same]) same++;
+  if (same === length && seen.combined === '') return false;
+  // Characters with marks are stored beside the words, and may change while those do not.
+  let combined = '';
+  for (let x = 0; x < cols; x++) if ((data[x * WORDS_PER_CELL] ?? 0) & COMBINED) combined += line.getString(x);
+  if (same === length && combined === seen.combined) return false;
+  words.set(data.subarray(0, length));
+  seen.combined = combined;
+  return true;
 }
 
 /** The number of cells before the blanks that end a line. */

@@ -4,15 +4,14 @@ import type { Ui } from './ui.ts';
 
 const LONGEST_TEXT = 200;
 
-/** Rings the bell and raises a desktop notification for each new thing that needs the person. Returns how to stop. */
-export function announce({ store }: Pick<Ui, 'store'>): () => void {
-  return store.subscribe(({ snapshot }, { snapshot: before }) => {
+/** Rings the bell and raises a desktop notification for each new thing that needs the person. */
+export function announce(store: Ui['store'], write: (bytes: string) => void): void {
+  store.subscribe(({ snapshot }, { snapshot: before }) => {
     if (snapshot === before) return;
     const known = new Set(before.status.attention.map(({ key }) => key));
     const news = snapshot.status.attention.filter(({ key }) => !known.has(key));
     const title = `agentteam ${basename(snapshot.status.project)}`;
-    if (news.length > 0)
-      process.stdout.write(`${news.map(({ text }) => notification(title, text, process.env)).join('')}\x07`);
+    if (news.length > 0) write(`${news.map(({ text }) => notification(title, text, process.env)).join('')}\x07`);
   });
 }
 

@@ -1,53 +1,48 @@
-import type { Frame, View } from '../api/panes.ts';
+import type { Frame } from '../api/panes.ts';
 import { type Cursor, changedRows, type Modes, PLAIN_MODES } from '../terminal/cells.ts';
-import type { Keymap } from './actions/keymap.ts';
-import { fitted } from './copy/mode.ts';
-import { cellsOf } from './copy/text.ts';
-import { copyRows } from './copy/view.ts';
-import { firstRowShown } from './crop.ts';
-import type { Rect, Size } from './layout.ts';
-import { type Layer, type Scene, sceneOf } from './scene.ts';
+import { firstRowShown, type PaneScreen, summaryOf } from './crop.ts';
+import type { Rect } from './layout.ts';
 import { depthOf } from './screen/colour.ts';
 import { Compositor } from './screen/compositor.ts';
-import { draw, Regions } from './screen/region.ts';
 import type { Terminal } from './screen/terminal.ts';
-import type { PaneScreen, UiState } from './ui.ts';
+import type { Layer, Picture } from './threads.ts';
 
 /** Forms tell Shift+Enter from Enter where the terminal can. */
 const DIALOG_MODES: Modes = { ...PLAIN_MODES, kittyKeys: true };
 const NO_CURSOR: Cursor = { x: 0, y: 0, visible: false };
 
-/** Puts Ink's regions and the panes' cells on the terminal. A pane's frame never passes through React. */
+/** Puts the UI thread's pictures and the host's frames on the terminal. */
 export class Painter {
   readonly panes = new Map<string, PaneScreen>();
-  readonly #terminal: Terminal;
-  readonly #keymap: Keymap;
-  readonly #readOnly: boolean;
-  readonly #regions = new Regions();
+  readonly #terminal: Pick<Terminal, 'adopt' | 'write'>;
   #compositor = new Compositor(0, 0, 'none');
-  #state: UiState | null = null;
-  #scene: Scene = { chrome: [], panes: new Map() };
-  #overlay: (Layer & { caret: Cursor }) | null = null;
+  #picture: Picture | null = null;
+  #rects = new Map<string, Rect>();
+  #focus = '';
   #due = false;
 
-  constructor(terminal: Terminal, keymap: Keymap, readOnly: boolean) {
+  constructor(terminal: Pick<Terminal, 'adopt' | 'write'>) {
     this.#terminal = terminal;
-    this.#keymap = keymap;
-    this.#readOnly = readOnly;
   }
 
-  /** Paints the whole screen, and returns the size of each pane on it. */
-  paint(state: UiState): View['sizes'] {
-    const resized = state.size !== this.#state?.size;
-    if (resized) this.#compositor = new Compositor(state.size.cols, state.size.rows, depthOf(process.env));
-    if (resized || state.dialog !== this.#state?.dialog) this.#overlay = overlayOf(state);
-    this.#state = state;
-    this.#scene = sceneOf(state, this.#keymap, this.#readOnly, this.#regions);
-    const panes = [...this.#scene.panes];
-    for (const layer of this.#scene.chrome) this.#put(layer);
-    for (const [id, rect] of panes) this.#putPane(id, rect);
+  get focus(): string {
+    return this.#focus;
+  }
+
+  /** The cursor and the terminal's modes follow the keys at once, and do not wait for the next picture. */
+  focusOn(id: string): void {
+    if (id !== this.#focus) this.#flushSoon();
+    this.#focus = id;
+  }
+
+  paint(picture: Picture): void {
+    const { clear, whole, layers, panes } = picture;
+    if (clear) this.#compositor = new Compositor(clear.cols, clear.rows, depthOf(process.env));
+    this.#picture = picture;
+    this.#rects = new Map(panes);
+    for (const layer of layers) this.#put(layer);
+    if (whole) for (const [id, rect] of panes) this.#putPane(id, rect);
     this.#flushSoon();
-    return Object.fromEntries(panes.map(([id, { width, height }]) => [id, { cols: width, rows: height }]));
   }
 
   /** Paints the rows of one pane that changed. */
@@ -56,18 +51,16 @@ export class Painter {
     const resized = known?.rows.length !== height;
     const kept = changedRows(known?.rows ?? [], rows, height);
     this.panes.set(pane, { rows: kept, cursor, modes: modes ?? known?.modes ?? PLAIN_MODES });
-    const rect = this.#scene.panes.get(pane);
-    if (!rect || this.#state?.copies[pane]) return;
+    const rect = this.#rects.get(pane);
+    if (!rect) return;
     if (resized || height > rect.height) this.#putPane(pane, rect);
     else for (const [y] of rows) this.#compositor.put(rect.x, rect.y + y, rect.width, kept[y] ?? []);
     this.#flushSoon();
   }
 
   #putPane(id: string, rect: Rect): void {
-    const copy = this.#state?.copies[id];
     const screen = this.panes.get(id);
-    const live = screen?.rows.slice(firstRowShown(screen, rect.height)) ?? [];
-    this.#put({ ...rect, rows: copy ? copyRows(fitted(copy, rect.height)) : live });
+    this.#put({ ...rect, rows: screen?.rows.slice(topOf(screen, rect)) ?? [] });
   }
 
   #put({ x, y, width, height, rows }: Layer): void {
@@ -80,37 +73,29 @@ export class Painter {
     this.#due = true;
     process.nextTick(() => {
       this.#due = false;
-      if (this.#overlay) this.#put(this.#overlay);
-      const focus = this.#state?.focus ?? '';
-      const live = this.#state?.copies[focus] ? undefined : this.panes.get(focus);
-      this.#terminal.adopt(this.#overlay ? DIALOG_MODES : (live?.modes ?? PLAIN_MODES));
-      this.#terminal.write(this.#compositor.flush(this.#overlay?.caret ?? this.#cursorIn(focus)));
+      if (this.#picture) this.#flush(this.#picture);
     });
   }
 
-  #cursorIn(id: string): Cursor {
-    const rect = this.#scene.panes.get(id);
-    const screen = this.panes.get(id);
-    if (!rect || !screen) return NO_CURSOR;
-    const stored = this.#state?.copies[id];
-    const copy = stored && fitted(stored, rect.height);
-    const { x, y, visible } = copy ? { ...copy.cursor, visible: true } : screen.cursor;
-    const top = copy ? copy.top : firstRowShown(screen, rect.height);
-    return { x: rect.x + Math.min(x, rect.width - 1), y: rect.y + y - top, visible: visible && x < rect.width };
+  #flush({ overlay, cursor }: Picture): void {
+    const { focus } = this;
+    if (overlay) this.#put(overlay);
+    const rect = this.#rects.get(focus);
+    const screen = rect && this.panes.get(focus);
+    this.#terminal.adopt(overlay ? DIALOG_MODES : (screen?.modes ?? PLAIN_MODES));
+    this.#terminal.write(this.#compositor.flush(cursor ?? (screen ? cursorIn(screen, rect) : NO_CURSOR)));
   }
 }
 
-function overlayOf({ dialog, size }: UiState): (Layer & { caret: Cursor }) | null {
-  if (!dialog) return null;
-  const room: Size = { cols: Math.min(dialog.width, size.cols), rows: size.rows - 1 };
-  const rows = draw(dialog.view(room), room.cols).slice(0, room.rows);
-  const [x, y] = [(size.cols - room.cols) >> 1, (room.rows - rows.length) >> 1];
-  // A dialog draws its own caret, in reverse. The hidden cursor goes there, for an input method to open at.
-  const carets = rows.map((row) => cellsOf(row).find(({ style }) => style === '7')?.x);
-  const caretRow = Math.max(
-    0,
-    carets.findIndex((column) => column !== undefined),
-  );
-  const caret = { x: x + (carets[caretRow] ?? 0), y: y + caretRow, visible: false };
-  return { x, y, width: room.cols, height: rows.length, rows, caret };
+function topOf(screen: PaneScreen, rect: Rect): number {
+  return screen.rows.length > rect.height ? firstRowShown(summaryOf(screen), rect.height) : 0;
+}
+
+function cursorIn(screen: PaneScreen, rect: Rect): Cursor {
+  const { x, y, visible } = screen.cursor;
+  return {
+    x: rect.x + Math.min(x, rect.width - 1),
+    y: rect.y + y - topOf(screen, rect),
+    visible: visible && x < rect.width,
+  };
 }

@@ -1,159 +1,160 @@
-import chalk from 'chalk';
-import { createStore } from 'zustand/vanilla';
+// The terminal thread. Whatever it imports is on a key's way, so it imports no Ink and no parser: see threads.ts.
+import { Worker } from 'node:worker_threads';
+import { onExit } from 'signal-exit';
 import { type Client, connectHost, requireSameProtocol } from '../api/client.ts';
+import type { Connection, Notification, Request } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
 import * as panes from '../api/panes.ts';
-import { shareSshAgent, sshAgentLink } from '../api/ssh-agent.ts';
 import { UserError } from '../support/errors.ts';
-import { oneLine, plural } from '../support/text.ts';
-import { keepHeapSmall } from '../terminal/heap.ts';
+import { selfCommand } from '../support/install.ts';
+import { PLAIN_MODES } from '../terminal/cells.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
-import { BINDINGS } from './actions/bindings.ts';
-import { Keymap } from './actions/keymap.ts';
-import { announce } from './announce.ts';
-import { withNews } from './focus.ts';
+import type { KeySource } from './actions/keymap.ts';
+import { summaryOf } from './crop.ts';
+import { KeyPath } from './input/key-path.ts';
 import { tokenReader } from './input/reader.ts';
-import { Router } from './input/router.ts';
-import { keySources } from './key-sources.ts';
-import { TREE } from './layout.ts';
 import { Painter } from './painter.ts';
-import { Terminal } from './screen/terminal.ts';
-import { ServerLink } from './server-link.ts';
-import { attempt, initialState, type Ui, type UiState } from './ui.ts';
+import { Terminal, terminalSize } from './screen/terminal.ts';
+import * as threads from './threads.ts';
 
-const MESSAGE_MS = 5000;
-/** Ages are in whole minutes, so this is often enough. */
-const CLOCK_MS = 15_000;
-
-type Host = Omit<Client, 'server'>;
+/** The UI thread rests most of the time, and V8 would otherwise keep up to 48 MB for its new objects. */
+const UI_LIMITS = { maxYoungGenerationSizeMb: 3 };
 
 export type Ending = 'detached' | 'stopped' | 'lost';
 
 export interface TuiOptions {
-  prefix?: string;
-  readOnly?: boolean;
+  root: string;
+  readOnly: boolean;
+  /** The person's own key settings. */
+  keys: KeySource[];
 }
 
-/** Shows a team until the person leaves or the host ends. `client` is connected to the team's server. */
-export async function runTui(client: Client, options: TuiOptions): Promise<Ending> {
-  requireSameProtocol(client);
-  // Ink always draws in full colour. What the terminal gets of that is the compositor's business.
-  chalk.level = 3;
-  keepHeapSmall();
-  const server = new ServerLink(client, options.readOnly ?? false);
-  let host: Host | null = null;
+/** Shows a team until the person leaves or the host ends. `server` is only looked at, and closed. */
+export async function runTui(server: Client, options: TuiOptions): Promise<Ending> {
+  requireSameProtocol(server);
+  server.close();
+  refuseNesting(options.root);
+  const worker = new Worker(selfCommand[1], {
+    // React's development build leaks. The thread puts the variable back for the programs that it starts.
+    env: { ...process.env, NODE_ENV: 'production' },
+    workerData: process.env.NODE_ENV,
+    resourceLimits: UI_LIMITS,
+  });
+  const crashed = new Promise<never>((_, reject) => worker.on('error', reject));
+  const ui = threads.connectThread(worker);
+  const host = await connectHost(options.root);
   try {
-    const keys = await server.open();
-    const { project } = server.store.getState().snapshot.status;
-    refuseNesting(project);
-    const keymap = new Keymap(BINDINGS, await keySources(keys, options.prefix));
-    host = await connectHost(project);
-    return host ? await show(host, server, keymap, options) : 'lost';
+    return host ? await show(host.rpc, ui, crashed, options) : 'lost';
   } finally {
     host?.close();
-    server.close();
+    await worker.terminate();
   }
 }
 
-async function show(host: Host, server: ServerLink, keymap: Keymap, { readOnly = false }: TuiOptions): Promise<Ending> {
-  const { rpc } = host;
-  if (readOnly) await rpc.sendRequest(contract.readOnly);
-  // A change may arrive in the same packet as the answer, and is then handled before it.
-  let newer: panes.SharedLayout | undefined;
-  rpc.onNotification(panes.layoutChanged, (layout) => {
-    newer = layout;
-  });
-  const layout = await rpc.sendRequest(panes.watch);
-  const terminal = new Terminal(keymap.mouse);
-  const painter = new Painter(terminal, keymap, readOnly);
-  const store = createStore<UiState>(() => initialState(server.store.getState(), newer ?? layout, terminal.size));
-  const { project } = store.getState().snapshot.status;
-  if (!readOnly) shareSshAgent(project);
-
+async function show(host: Connection, ui: Connection, crashed: Promise<never>, options: TuiOptions): Promise<Ending> {
   let ending: Ending = 'lost';
   const detach = (): void => {
     ending = 'detached';
     host.close();
   };
-  const expiry = setTimeout(() => store.setState({ message: null }), MESSAGE_MS);
-  const clock = setInterval(() => {
-    store.setState({ now: Date.now() });
-    // The login that attached after ours may have ended since.
-    if (!readOnly) sshAgentLink(project);
-  }, CLOCK_MS);
-  const ui: Ui = {
-    store,
-    rpc,
-    keymap,
-    readOnly,
-    detach,
-    prefix: keymap.prefix,
-    panes: painter.panes,
-    command: <Output>(name: string, input: unknown) => server.command(name, input) as Promise<Output>,
-    type(pane, bytes) {
-      rpc.sendNotification(panes.input, { pane, bytes });
-      if (readOnly) ui.say('This client is read-only.', 'error');
-    },
-    holdKeys: (work) => router.hold(work),
-    copy: (text) => terminal.copy(text),
-    say(text, tone = 'plain') {
-      store.setState({ message: { text: oneLine(text), tone } });
-      expiry.refresh();
-    },
-    suspend: (work) => terminal.lend(work).finally(() => store.setState({ size: terminal.size })),
-    stopTeam: () => attempt(ui, () => rpc.sendRequest(contract.down).then(() => undefined)),
-  };
-  const router = new Router(ui);
+  const terminal = new Terminal();
+  const painter = new Painter(terminal);
+  const summarize = (): void =>
+    ui.sendNotification(
+      threads.paneSummaries,
+      [...painter.panes].map(([id, screen]) => [id, summaryOf(screen)]),
+    );
+  const redraw = (): void => ui.sendNotification(threads.resized, terminalSize());
 
-  let sent = '';
-  const paint = (state: UiState): void => {
-    const view = { sizes: painter.paint(state), focus: state.inFront && state.focus !== TREE ? state.focus : null };
-    if (JSON.stringify(view) !== sent) rpc.sendNotification(panes.view, view);
-    sent = JSON.stringify(view);
-  };
-  rpc.onNotification(panes.frames, (frames) => {
+  relay(ui, host, summarize);
+  host.onNotification(contract.stopping, () => {
+    ending = 'stopped';
+    ui.sendNotification(contract.stopping);
+  });
+  host.onNotification(panes.frames, (frames) => {
     for (const frame of frames) {
       painter.paintFrame(frame);
-      if (frame.offer) noteOffer(ui, frame.offer);
+      if (frame.offer) ui.sendNotification(threads.offered, frame.offer);
       // The other agents ring at the end of every turn, and most turns need nobody.
-      if (frame.bell && frame.pane === store.getState().focus) terminal.write('\x07');
+      if (frame.bell && frame.pane === painter.focus) terminal.write('\x07');
     }
   });
-  rpc.onNotification(panes.layoutChanged, (news) => store.setState((state) => withNews(state, news)));
-  server.store.subscribe((news) => store.setState((state) => withNews(state, { ...news, now: Date.now() })));
-  rpc.onNotification(contract.stopping, () => {
-    ending = 'stopped';
-    server.close();
-    store.setState({ serverTrouble: 'Stopping the team…', message: null });
+  ui.onNotification(threads.picture, (picture) => painter.paint(picture));
+  ui.onNotification(threads.signal, (bytes) => process.stdout.write(bytes));
+  ui.onRequest(threads.copy, (text) => {
+    terminal.copy(text);
+    return null;
+  });
+  ui.onRequest(threads.lend, () => terminal.lend());
+  ui.onNotification(threads.reclaim, () => {
+    terminal.reclaim();
+    redraw();
+  });
+  ui.onNotification(threads.detach, detach);
+  const endChildren = followChildren(ui);
+
+  const opened = ui.sendRequest(threads.open, { ...options, size: terminalSize() });
+  const { prefix, mouse } = await Promise.race([opened, crashed]);
+  const keys = new KeyPath(prefix, {
+    modesOf: (pane) => painter.panes.get(pane)?.modes ?? PLAIN_MODES,
+    toPane: (input) => host.sendNotification(panes.input, input),
+    toUi(tokens, count) {
+      summarize();
+      ui.sendNotification(threads.tokens, { tokens, count });
+    },
+  });
+  ui.onNotification(threads.route, (route) => {
+    keys.route = route;
+    painter.focusOn(route.focus);
   });
 
-  terminal.take();
-  const unsubscribe = store.subscribe(paint);
-  const silence = announce(ui);
+  terminal.take(mouse);
   try {
-    paint(store.getState());
-    process.stdout.on('resize', () => store.setState({ size: terminal.size }));
-    const read = tokenReader((tokens) => router.take(tokens));
+    redraw();
+    process.stdout.on('resize', redraw);
+    const read = tokenReader((tokens) => keys.take(tokens));
     process.stdin.on('data', read).on('end', detach).on('error', detach);
-    await host.closed;
+    await Promise.race([host.closed, crashed]);
     return ending;
   } finally {
-    unsubscribe();
-    silence();
-    clearTimeout(expiry);
-    clearInterval(clock);
+    ui.close();
     terminal.giveBack();
+    endChildren();
   }
 }
 
-/** A client in one of its own panes would draw itself for ever. */
-function refuseNesting(project: string): void {
-  if (process.env.AGENTTEAM_PROJECT !== project || !process.env[TAG_VARIABLE]) return;
-  throw new UserError(`This is a pane of that team already. If it is not, unset ${TAG_VARIABLE}.`);
+/** The UI thread speaks to the host through our connection, so that what it sends keeps its order with the keys. */
+function relay(ui: Connection, host: Connection, summarize: () => void): void {
+  const notifications = [panes.input, panes.pointer, panes.view, panes.arrange, panes.colours];
+  const requests = [contract.readOnly, contract.down, panes.watch, panes.openShell, panes.closeShell, panes.scrollback];
+  for (const type of notifications as Notification<unknown>[])
+    ui.onNotification(type, (params) => host.sendNotification(type, params));
+  for (const type of requests as Request<unknown, unknown>[])
+    ui.onRequest(type, (params) => host.sendRequest(type, params).finally(summarize));
+  host.onNotification(panes.layoutChanged, (layout) => ui.sendNotification(panes.layoutChanged, layout));
 }
 
-function noteOffer(ui: Ui, offer: string): void {
-  ui.store.setState({ offer });
-  const key = `${ui.prefix} ${ui.keymap.keyOf('accept-copy')}`;
-  ui.say(`${key} copies the ${plural(offer.length, 'character')} that a pane offers: ${offer.slice(0, 200)}`);
+/** Only this thread hears of signals, so it ends the commands that the other has started. Returns how. */
+function followChildren(ui: Connection): () => void {
+  let running: number[] = [];
+  ui.onNotification(threads.children, (pids) => {
+    running = pids;
+  });
+  const end = (): void => {
+    for (const pid of running.splice(0)) {
+      try {
+        process.kill(pid);
+      } catch {
+        // It has just ended by itself.
+      }
+    }
+  };
+  onExit(end);
+  return end;
+}
+
+/** A client in one of its own panes would draw itself for ever. */
+function refuseNesting(root: string): void {
+  if (process.env.AGENTTEAM_PROJECT !== root || !process.env[TAG_VARIABLE]) return;
+  throw new UserError(`This is a pane of that team already. If it is not, unset ${TAG_VARIABLE}.`);
 }

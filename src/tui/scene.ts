@@ -12,38 +12,40 @@ import { Tabs, tabsOf } from './chrome/tabs.tsx';
 import { Title, type TitleProps } from './chrome/title.tsx';
 import { TooSmall } from './chrome/too-small.tsx';
 import { copyHints, copyPosition } from './copy/view.ts';
-import { inside, type Rect, SMALLEST_TERMINAL, type Tile, TREE } from './layout.ts';
+import { inside, type Rect, type Size, SMALLEST_TERMINAL, type Tile, TREE } from './layout.ts';
 import type { Regions } from './screen/region.ts';
+import type { Layer } from './threads.ts';
 import { drawTree, treeProps } from './tree/tree.tsx';
 import { treeRect } from './tree-rect.ts';
 import { arrangementOf, type UiState } from './ui.ts';
 
-export interface Layer extends Rect {
-  rows: Row[];
+/** The holes in the chrome where panes go. */
+export function paneRects(state: UiState): [id: string, Rect][] {
+  const tiles = isTooSmall(state.size) ? [] : arrangementOf(state).tiles;
+  return tiles.filter(({ id }) => id !== TREE).map(({ id, ...tile }) => [id, inside(tile)]);
 }
 
-/** A screen as Ink's parts and the holes in them where panes go. */
-export interface Scene {
-  chrome: Layer[];
-  panes: Map<string, Rect>;
-}
-
-export function sceneOf(state: UiState, keymap: Keymap, readOnly: boolean, regions: Regions): Scene {
+/** Ink's parts of the screen: titles, dividers, the tree, tabs and the status line. */
+export function chromeOf(state: UiState, keymap: Keymap, readOnly: boolean, regions: Regions): Layer[] {
   const { cols: width, rows: height } = state.size;
-  if (width < SMALLEST_TERMINAL.cols || height < SMALLEST_TERMINAL.rows) {
+  if (isTooSmall(state.size)) {
     const rows = regions.draw('small', TooSmall, {
       width,
       height,
       detach: `${keymap.prefix} ${keymap.keyOf('detach')}`,
     });
-    return { chrome: [{ x: 0, y: 0, width, height, rows }], panes: new Map() };
+    return [{ x: 0, y: 0, width, height, rows }];
   }
   const { tiles, tabs } = arrangementOf(state);
   const chrome = tiles.flatMap((tile) => tileLayers(tile, tiles, state, regions));
   if (tabs)
     chrome.push({ x: 0, y: 0, width, height: 1, rows: regions.draw('tabs', Tabs, { width, tabs: tabsOf(state) }) });
   chrome.push({ x: 0, y: height - 1, width, height: 1, rows: statusRows(state, keymap, readOnly, regions) });
-  return { chrome, panes: new Map(tiles.filter(({ id }) => id !== TREE).map((tile) => [tile.id, inside(tile)])) };
+  return chrome;
+}
+
+function isTooSmall({ cols, rows }: Size): boolean {
+  return cols < SMALLEST_TERMINAL.cols || rows < SMALLEST_TERMINAL.rows;
 }
 
 function tileLayers(tile: Tile, tiles: Tile[], state: UiState, regions: Regions): Layer[] {

@@ -16,6 +16,7 @@ export interface ServerState {
   snapshot: Snapshot;
   /** Why the snapshot is not being kept up to date, if it is not. */
   serverTrouble: string | null;
+  commands: contract.CommandSummary[];
 }
 
 /** The client's connection to the server. The server may end at any moment, and the link then finds the next one. */
@@ -58,7 +59,11 @@ export class ServerLink {
     rpc.onNotification(contract.snapshot, (changes) =>
       this.store.setState(({ snapshot }) => ({ snapshot: mergeSnapshot(snapshot, changes) })),
     );
-    this.store.setState({ snapshot: early.reduce(mergeSnapshot, attached.snapshot), serverTrouble: null });
+    this.store.setState({
+      snapshot: early.reduce(mergeSnapshot, attached.snapshot),
+      commands: attached.commands,
+      serverTrouble: null,
+    });
     return attached;
   }
 

@@ -1,12 +1,13 @@
+import type { ChildProcess } from 'node:child_process';
 import type { StoreApi } from 'zustand/vanilla';
 import type { Connection } from '../api/connection.ts';
 import { type Layout, tiledRoles, withPanes } from '../api/layout.ts';
 import type { SharedLayout } from '../api/panes.ts';
 import type { RoleStatus } from '../api/status.ts';
 import { messageOf } from '../support/errors.ts';
-import type { Cursor, Modes, Row } from '../terminal/cells.ts';
 import type { Keymap } from './actions/keymap.ts';
 import type { Copy } from './copy/state.ts';
+import type { PaneSummary } from './crop.ts';
 import type { Dialog } from './dialogs/dialog.tsx';
 import { type Arrangement, arrange, type Size } from './layout.ts';
 import type { ServerState } from './server-link.ts';
@@ -63,18 +64,12 @@ export function initialState(server: ServerState, layout: SharedLayout, size: Si
   };
 }
 
-/** The client's copy of a pane's screen. It changes too often to live in the store. */
-export interface PaneScreen {
-  rows: Row[];
-  cursor: Cursor;
-  modes: Modes;
-}
-
 /** What keys and dialogs act on. */
 export interface Ui {
   readonly store: StoreApi<UiState>;
-  readonly panes: ReadonlyMap<string, PaneScreen>;
-  /** The connection to the host. */
+  /** As they were when the last key came. */
+  readonly panes: ReadonlyMap<string, PaneSummary>;
+  /** The connection to the terminal thread, and through it to the host. */
   readonly rpc: Connection;
   readonly keymap: Keymap;
   readonly prefix: string;
@@ -85,12 +80,14 @@ export interface Ui {
   type(pane: string, bytes: string): void;
   /** Keeps further keys waiting until `work` is done, as it decides where they go. */
   holdKeys(work: Promise<unknown>): void;
-  /** Puts text on the clipboard of the person's terminal. */
-  copy(text: string): void;
+  /** Puts text on the clipboard of the person's terminal. Returns what went wrong, if that is known. */
+  copy(text: string): Promise<string | null>;
   /** Shows a line in the status bar for a few seconds. */
   say(text: string, tone?: 'plain' | 'error'): void;
   /** Lends the terminal to a program such as an editor, and takes it back when `work` is done. */
   suspend(work: () => Promise<void>): Promise<void>;
+  /** Has a program ended if it outlasts the client. */
+  endWithClient(child: ChildProcess): void;
   detach(): void;
   stopTeam(): void;
 }

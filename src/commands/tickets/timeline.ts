@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { type Moment, momentLine } from '../../api/timeline.ts';
 import type { Entry } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { describeLine } from '../../journal/describe.ts';
@@ -6,12 +7,6 @@ import type { JournalLine } from '../../journal/event.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
-
-/** Something that happened to a ticket. `at` is an ISO time. */
-export interface Moment {
-  at: string;
-  text: string;
-}
 
 export const timeline = defineCommand({
   name: 'timeline',
@@ -43,10 +38,6 @@ export const timeline = defineCommand({
   },
   print: (moments) => moments.map(momentLine).join('\n'),
 });
-
-export function momentLine({ at, text }: Moment): string {
-  return `${new Date(at).toLocaleString('sv')}  ${text}`;
-}
 
 function written({ ticket }: Entry, text: string): Moment {
   return { at: new Date(ticket.created).toISOString(), text };

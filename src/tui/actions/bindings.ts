@@ -1,5 +1,6 @@
 import { COPY_KEYS } from '../copy/keys.ts';
 import { type HelpSection, help } from '../dialogs/help.ts';
+import { openPalette } from '../palette/open.ts';
 import { TREE_KEYS } from '../tree/keys.ts';
 import { openDialog } from '../ui.ts';
 import type { Binding } from './binding.ts';
@@ -24,8 +25,7 @@ export const BINDINGS: Binding[] = [
     keys: [':'],
     summary: 'find and run a command',
     hint: 'command',
-    // It brings the whole command table, which the first frame need not wait for.
-    run: (ui) => ui.holdKeys(import('../palette/open.ts').then(({ openPalette }) => openPalette(ui))),
+    run: openPalette,
   },
   ...TEAM_BINDINGS,
   ...PANE_BINDINGS,

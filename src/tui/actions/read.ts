@@ -1,9 +1,10 @@
 import type { TicketDetail, TicketSummary } from '../../api/tickets.ts';
-import type { Moment } from '../../commands/tickets/timeline.ts';
+import { type Moment, momentLine } from '../../api/timeline.ts';
 import { oneLine } from '../../support/text.ts';
 import { isPerson } from '../../tickets/address.ts';
 import { pager } from '../dialogs/pager.tsx';
 import { wrap } from '../styled-text.ts';
+import { renderTickets } from '../ticket-text.ts';
 import { ticketsOf } from '../tree/state.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';
 import { answerTicket } from './write.ts';
@@ -14,7 +15,6 @@ export function readTicket(ui: Ui, id: string): void {
     const { snapshot, tree } = ui.store.getState();
     const ids = withAnswers(id, ticketsOf(snapshot, tree));
     const tickets = await Promise.all(ids.map((ticket) => ui.command<TicketDetail>('show', { ticket })));
-    const { renderTickets } = await import('../ticket-text.ts');
     const mine = tickets.findLast(({ to }) => isPerson(to));
     const actions = mine && !mine.archived ? [{ key: 'a', label: 'answer', run: () => answerTicket(ui, mine) }] : [];
     openDialog(ui, pager({ title: id, render: (width) => renderTickets(tickets, width), actions }));
@@ -25,8 +25,6 @@ export function readTicket(ui: Ui, id: string): void {
 
 export function showTimeline(ui: Ui, id: string): void {
   attempt(ui, async () => {
-    // Loaded here, as it brings the board's code with it.
-    const { momentLine } = await import('../../commands/tickets/timeline.ts');
     const moments = await ui.command<Moment[]>('timeline', { ticket: id });
     const render = (width: number): string[] => moments.flatMap((it) => wrap(oneLine(momentLine(it)), width));
     openDialog(ui, pager({ title: `Timeline of ${id}`, render }));

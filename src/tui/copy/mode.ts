@@ -17,7 +17,7 @@ export function enterScrollback(ui: Ui, pane: string, then?: () => void): void {
       const screen = ui.panes.get(pane);
       if (!scrollback || !screen) return;
       const height = heightOf(ui, pane);
-      const top = scrollback.rows.length - screen.rows.length + firstRowShown(screen, height);
+      const top = scrollback.rows.length - screen.height + firstRowShown(screen, height);
       setCopy(ui, pane, startCopy(scrollback, Math.max(0, top), height));
       then?.();
     }),
@@ -41,7 +41,7 @@ export function setCopy(ui: Ui, pane: string, copy: Copy | undefined): void {
 
 export function copyText(ui: Ui, text: string): void {
   if (!text) return;
-  ui.copy(text);
+  void ui.copy(text).then((fault) => fault && ui.say(fault, 'error'));
   ui.store.setState({ copied: text });
   const lines = text.split('\n').length;
   const amount = lines > 1 ? plural(lines, 'line') : plural([...text].length, 'character');

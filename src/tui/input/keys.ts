@@ -1,4 +1,4 @@
-import { PASTE_END, PASTE_START } from '../../terminal/cells.ts';
+import { type Modes, PASTE_END, PASTE_START } from '../../terminal/cells.ts';
 import type { Token } from './tokenizer.ts';
 
 export interface Key {
@@ -58,13 +58,15 @@ export function decodeKey({ kind, bytes }: Token): Key {
 }
 
 /** A paste without its brackets. */
-export function pasted(bytes: string): string {
+function pasted(bytes: string): string {
   return bytes.slice(PASTE_START.length, -PASTE_END.length);
 }
 
-/** For a program that asked for kitty's keys in a terminal, such as tmux, that has only xterm's. */
-export function asKittyKey(bytes: string): string {
-  return bytes.replace(OTHER_KEY, '\x1b[$<code>;$<modifiers>u');
+/** A key or a paste as a program with these modes expects it. */
+export function bytesFor({ kind, bytes }: Token, { bracketedPaste, kittyKeys, otherKeys }: Modes): string {
+  if (kind === 'paste') return bracketedPaste ? bytes : pasted(bytes);
+  // The program asked for kitty's keys, and the terminal may be one, such as tmux, that has only xterm's.
+  return kittyKeys && !otherKeys ? bytes.replace(OTHER_KEY, '\x1b[$<code>;$<modifiers>u') : bytes;
 }
 
 function codedKey(code: number, bits: number): Key {

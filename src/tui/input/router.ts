@@ -4,9 +4,10 @@ import { FOCUS_IN, FOCUS_OUT, PLAIN_MODES } from '../../terminal/cells.ts';
 import { copyKey } from '../copy/keys.ts';
 import type { Dialog } from '../dialogs/dialog.tsx';
 import { TREE } from '../layout.ts';
+import type { Route } from '../threads.ts';
 import { treeKey } from '../tree/keys.ts';
 import type { Ui } from '../ui.ts';
-import { asKittyKey, decodeKey, type Key, pasted } from './keys.ts';
+import { bytesFor, decodeKey, type Key } from './keys.ts';
 import { decodeMouse, type MouseEvent, wheelStep } from './mouse.ts';
 import { type Gesture, pointerRouter } from './pointer.ts';
 import type { Token } from './tokenizer.ts';
@@ -25,12 +26,19 @@ export class Router {
   /** Keys that came together stay together, as programs tell a paste or a sequence by that. */
   #batch: panes.Input | null = null;
 
-  constructor(ui: Ui) {
+  readonly #onRoute: (route: Route) => void;
+  #reported = '';
+  #count = 0;
+  #routing = false;
+
+  constructor(ui: Ui, onRoute: (route: Route) => void) {
     this.#ui = ui;
+    this.#onRoute = onRoute;
     this.#pointer = pointerRouter(ui);
   }
 
-  take(tokens: Token[]): void {
+  take(tokens: Token[], count: number = this.#count): void {
+    this.#routing = true;
     const queue = this.#waiting.concat(tokens);
     let done = 0;
     for (const token of queue) {
@@ -40,11 +48,26 @@ export class Router {
     }
     this.#waiting = queue.slice(done);
     this.#send();
+    this.#routing = false;
+    this.#count = count;
+    this.reportRoute();
+  }
+
+  /** Tells the terminal thread whether keys may go straight to a pane, if that has changed. */
+  reportRoute(): void {
+    if (this.#routing) return;
+    const { prefixed, dialog, focus, copies } = this.#ui.store.getState();
+    const waiting = this.#holds > 0 || performance.now() < this.#repeatUntil;
+    const ours = waiting || prefixed || dialog || focus === TREE || copies[focus] || this.#ui.readOnly;
+    const route = { focus, direct: !ours, count: this.#count };
+    if (JSON.stringify(route) !== this.#reported) this.#onRoute(route);
+    this.#reported = JSON.stringify(route);
   }
 
   /** If the work fails, the keys that waited for it are dropped: they were not meant for what has the focus. */
   hold(work: Promise<unknown>): void {
     this.#holds++;
+    this.reportRoute();
     void work
       .catch((error) => {
         this.#waiting = [];
@@ -112,12 +135,10 @@ export class Router {
     if (store.getState().dialog === dialog) store.setState({ dialog: next, prefixed: leaving && !next });
   }
 
-  #type({ kind, bytes }: Token): void {
+  #type(token: Token): void {
     const pane = this.#ui.store.getState().focus;
-    const { bracketedPaste, kittyKeys, otherKeys } = this.#ui.panes.get(pane)?.modes ?? PLAIN_MODES;
     this.#batch ??= { pane, bytes: '' };
-    if (kind === 'paste') this.#batch.bytes += bracketedPaste ? bytes : pasted(bytes);
-    else this.#batch.bytes += kittyKeys && !otherKeys ? asKittyKey(bytes) : bytes;
+    this.#batch.bytes += bytesFor(token, this.#ui.panes.get(pane)?.modes ?? PLAIN_MODES);
   }
 
   #send(): void {

@@ -1,5 +1,3 @@
-import { usageOf } from '../../commands/syntax.ts';
-import { COMMANDS } from '../../commands/table.ts';
 import { labelOf } from '../actions/keymap.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';
 import type { PaletteEntry } from './entries.ts';
@@ -9,9 +7,8 @@ import { runCommand } from './run.ts';
 /** The palette has every row of the command table, and what the keys do besides. */
 export function openPalette(ui: Ui): void {
   // A command is a process with a connection of its own, which the server would not know for read-only.
-  const commands = (ui.readOnly ? [] : COMMANDS.filter(({ hidden }) => !hidden)).map((command): PaletteEntry => {
-    const { name, summary } = command;
-    const { usage, needsMore } = usageOf(command);
+  const commands = (ui.readOnly ? [] : ui.store.getState().commands).map((command): PaletteEntry => {
+    const { name, summary, usage, needsMore } = command;
     const run = (args: string[]): void => attempt(ui, () => runCommand(ui, [name, ...args]));
     return { name, summary, usage, run, runs: needsMore ? 'with arguments' : 'when named' };
   });

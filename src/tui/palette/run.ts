@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { selfCommand } from '../../support/install.ts';
 import { inert, oneLine } from '../../support/text.ts';
 import type { Dialog } from '../dialogs/dialog.tsx';
@@ -44,26 +46,22 @@ export async function runCommand(ui: Ui, args: string[]): Promise<string | undef
   };
   openDialog(ui, show(pager({ title, render, revision: () => revision })));
 
-  const { execa } = await import('execa');
   const { project } = ui.store.getState().snapshot.status;
   const [node, script] = selfCommand;
-  const env = { AGENTTEAM_PROJECT: project };
-  const child = execa(node, [script, ...args], {
-    cwd: project,
-    env,
-    stdin: 'ignore',
-    all: true,
-    buffer: false,
-    reject: false,
-  });
+  const env = { ...process.env, AGENTTEAM_PROJECT: project };
+  // Not execa, which every attach would have to load, and whose cleanup does not work outside the main thread.
+  const child = spawn(node, [script, ...args], { cwd: project, env, stdio: ['ignore', 'pipe', 'pipe'] });
+  ui.endWithClient(child);
   interrupt = () => void child.kill('SIGINT');
-  child.all.setEncoding('utf8').on('data', (text) => {
-    output = (output + text).slice(-MOST_OUTPUT);
-    revision++;
-  });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => {
+      output = (output + text).slice(-MOST_OUTPUT);
+      revision++;
+    });
+  }
   const timer = setInterval(() => revision !== painted && repaint(), REPAINT_MS);
-  const { failed } = await child;
-  clearInterval(timer);
+  const [exitCode] = await once(child, 'close').finally(() => clearInterval(timer));
+  const failed = exitCode !== 0;
   state = '';
   revision++;
 

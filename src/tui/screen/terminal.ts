@@ -10,22 +10,20 @@ const MOUSE_ON = '\x1b[?1000h\x1b[?1002h\x1b[?1006h';
 const MOUSE_OFF = '\x1b[?1006l\x1b[?1002l\x1b[?1000l';
 const ASK_COLOURS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
 
+export function terminalSize(): Size {
+  return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
+}
+
+function ignore(): void {}
+
 /** The person's terminal. Any exit or signal gives it back as it was. */
 export class Terminal {
-  readonly #mouse: boolean;
+  #mouse = false;
   #modes = PLAIN_MODES;
-  #lent = false;
   #forget: (() => void) | null = null;
 
-  constructor(mouse: boolean) {
+  take(mouse: boolean): void {
     this.#mouse = mouse;
-  }
-
-  get size(): Size {
-    return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
-  }
-
-  take(): void {
     this.#forget = onExit(() => this.giveBack());
     process.stdin.setRawMode(true).resume();
     // The Linux console prints the queries that it does not know.
@@ -33,7 +31,6 @@ export class Terminal {
   }
 
   giveBack(): void {
-    this.#lent = false;
     if (!this.#forget) return;
     this.#forget();
     this.#forget = null;
@@ -46,17 +43,14 @@ export class Terminal {
   }
 
   /** Lets another program have the terminal. A C-c meanwhile is meant for that program. */
-  async lend(work: () => Promise<void>): Promise<void> {
-    const ignore = (): void => {};
+  lend(): void {
     this.giveBack();
-    this.#lent = true;
     process.on('SIGINT', ignore);
-    try {
-      await work();
-    } finally {
-      process.off('SIGINT', ignore);
-      if (this.#lent) this.take();
-    }
+  }
+
+  reclaim(): void {
+    process.off('SIGINT', ignore);
+    this.take(this.#mouse);
   }
 
   /** Nothing is written while another program has the terminal. */

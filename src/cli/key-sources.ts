@@ -2,14 +2,12 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { KeySettings } from '../config/schema/keys.ts';
-import { CONFIG_FILE } from '../support/project-root.ts';
-import type { KeySource } from './actions/keymap.ts';
+import type { KeySource } from '../tui/actions/keymap.ts';
 
 /** Keys are a matter of habit, so the person's own outrank the project's. */
-export async function keySources(project: KeySettings, prefix: string | undefined): Promise<KeySource[]> {
+export async function keySources(prefix: string | undefined): Promise<KeySource[]> {
   const file = join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'agentteam', 'config.yaml');
   return [
-    { file: CONFIG_FILE, keys: project },
     { file, keys: existsSync(file) ? await readKeys(file) : {} },
     { file: '--prefix', keys: { prefix } },
   ];
