@@ -1,3 +1,7 @@
-import { testDays } from './support/day.ts';
+import { SMALLEST, testDay } from './support/day.ts';
+import { BASICS, CONVERSATIONS, PROCESSES } from './support/steps.ts';
 
-testDays('opencode');
+const agent = 'opencode';
+
+testDay({ agent, name: 'plain' }, { ...BASICS, ...PROCESSES, ...CONVERSATIONS });
+testDay({ agent, name: 'small', size: SMALLEST }, BASICS);
