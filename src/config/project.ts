@@ -4,6 +4,7 @@ import { CONFIG_FILE } from '../support/project-root.ts';
 import { suggest } from '../support/text.ts';
 import { sameAddress } from '../tickets/address.ts';
 import { type Workspace, workspaceAt } from '../tickets/workspace.ts';
+import { portFor, portVariables } from './ports.ts';
 import type { Permissions } from './schema/agents.ts';
 import { type Config, type ConfigPart, configSchemaFor, type RoleConfig } from './schema/config.ts';
 import { folderOf } from './schema/git.ts';
@@ -16,6 +17,9 @@ export interface Role extends RoleConfig {
   permissions: Permissions;
   /** Where its agent works. */
   folder: string;
+  port: number;
+  /** The pool that it belongs to, and its place there, from 0. */
+  pool?: { name: string; index: number };
 }
 
 export interface Project {
@@ -35,14 +39,24 @@ export interface ProjectPart extends ConfigPart {
 
 export function readProject(root: string, features: readonly ProjectPart[]): Project {
   const config = readSettings(join(root, CONFIG_FILE), configSchemaFor(features));
-  const roles = Object.entries(config.roles).map(([id, role]) => ({
-    ...role,
-    id,
-    agent: role.agent ?? config.agent,
-    permissions: role.permissions ?? config.permissions,
-    allow: [...config.allow, ...role.allow],
-    folder: folderOf(root, config, id),
-  }));
+  const roles: Role[] = [];
+  for (const [id, role] of Object.entries(config.roles)) {
+    const port = portFor(
+      root,
+      id,
+      roles.map((other) => other.port),
+    );
+    roles.push({
+      ...role,
+      id,
+      agent: role.agent ?? config.agent,
+      permissions: role.permissions ?? config.permissions,
+      allow: [...config.allow, ...role.allow],
+      folder: folderOf(root, config, id),
+      port,
+      env: { ...portVariables(port, { asPort: false }), ...role.env },
+    });
+  }
   return {
     root,
     name: basename(root),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../support/errors.ts';
 import { moveBranch, tipOf } from './branches.ts';
@@ -31,11 +31,24 @@ export async function ensureWorktree(main: Repository, top: string): Promise<Rep
     await git(main, ['worktree', 'add', '--force', '--detach', '--no-checkout', top, head]);
   }
   const worktree = await openWorktree(main, top);
+  shareGitCryptKeys(worktree);
   if (!existsSync(join(worktree.gitDir, 'index'))) {
     await git(worktree, ['update-ref', '-d', baselineRef(worktree)]);
     await checkOut(worktree, null, head);
   }
   return worktree;
+}
+
+/** git-crypt looks for its keys in each worktree's own git folder, and its filter fails without them. */
+function shareGitCryptKeys({ gitDir, commonDir }: Repository): void {
+  const [keys, link] = [join(commonDir, 'git-crypt'), join(gitDir, 'git-crypt')];
+  if (existsSync(keys) && !existsSync(link)) symlinkSync(keys, link);
+}
+
+/** Deletes a worktree with all that is in it. Its work must have been saved. */
+export async function removeWorktree(main: Repository, worktree: Repository): Promise<void> {
+  await git(main, ['worktree', 'remove', '--force', worktree.top]);
+  await git(main, ['update-ref', '-d', baselineRef(worktree)]);
 }
 
 export async function openWorktree(main: Repository, top: string): Promise<Repository> {

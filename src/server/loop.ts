@@ -10,6 +10,7 @@ import type { PlanInput, TeamState } from '../routing/plan-input.ts';
 import { messageOf } from '../support/errors.ts';
 import { version } from '../support/install.ts';
 import { logFault } from '../support/log.ts';
+import { Queues } from '../support/queues.ts';
 import { Background } from '../team/background.ts';
 import { collectNext } from '../team/collect.ts';
 import { dispatch } from '../team/delivery.ts';
@@ -41,6 +42,7 @@ export class Team implements LiveTeam {
   readonly #recorder: Recorder;
   readonly #faults = new Set<string>();
   readonly #shell: Shell;
+  readonly #queues = new Queues();
   readonly #onceWriter = new OnceWriter();
   readonly #background = new Background({
     onDone: () => this.wake(),
@@ -105,6 +107,10 @@ export class Team implements LiveTeam {
     const result = this.#gitQueue.then(work);
     this.#gitQueue = result.catch(() => {});
     return result;
+  }
+
+  inQueue<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    return this.#queues.run(name, 1, work);
   }
 
   postOnce(key: string, compose: () => SystemTicket): void {

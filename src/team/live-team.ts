@@ -42,6 +42,8 @@ export interface LiveTeam {
   inBackground(key: string, work: () => Promise<void>): void;
   /** Does the team's git work one piece at a time, so that checkpoints and commits are in the journal's order. */
   withGitLock<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Does slow work after all that came before it in the queue of this name. */
+  inQueue<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
   /** Writes one of the server's own tickets, unless one with this key exists. */
   postOnce(key: string, compose: () => SystemTicket): void;
   /** Runs a command from the config, and ends all that it started. If the server stops first, it never returns. */
@@ -126,6 +128,8 @@ export interface Feature extends ProjectPart, BoardPart {
   attention?(state: TeamState): Attention[];
   /** Markdown for whoever takes over a task that a role has begun. */
   handover?(state: ProjectState, task: Entry): Promise<string>;
+  /** The commit from which the work that a task belongs to started. */
+  baseOf?(state: ProjectState, task: Entry): string | undefined;
   /** By the heading under which help lists them. */
   commands?: Record<string, Command[]>;
   start?(team: LiveTeam): FeatureWork;

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { ShellEvent } from '../journal/events/shell.ts';
-import { decode, inert } from '../support/text.ts';
+import { Queues } from '../support/queues.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { endProcesses } from '../terminal/processes.ts';
 
@@ -16,16 +15,16 @@ export interface ShellRequest {
   timeout: number;
   /** The file that takes all of the output. */
   log: string;
+  /** It waits until fewer than `limit` commands of this queue run. The wait does not count towards the timeout. */
+  queue?: { name: string; limit: number };
 }
 
 export interface ShellResult {
   /** Why it failed, such as "exit code 1", or null if it did not. */
   failure: string | null;
-  /** The end of the output, as plain text. */
-  tail: string;
 }
 
-const TAIL = { bytes: 6000, lines: 60 };
+export type RunShell = (request: ShellRequest) => Promise<ShellResult>;
 
 /** Runs the config's commands, and ends all that they start. */
 export class Shell {
@@ -33,6 +32,7 @@ export class Shell {
   readonly #record: (event: ShellEvent) => void;
   /** The way to end each running command, by process tag. */
   readonly #live = new Map<string, () => Promise<void>>();
+  readonly #queues = new Queues();
   #stopping = false;
 
   constructor(root: string, record: (event: ShellEvent) => void) {
@@ -51,7 +51,13 @@ export class Shell {
     await Promise.all([...this.#live.values()].map((end) => end()));
   }
 
-  async run({ command, cwd, env, timeout, log }: ShellRequest): Promise<ShellResult> {
+  run(request: ShellRequest): Promise<ShellResult> {
+    const { queue } = request;
+    return queue ? this.#queues.run(queue.name, queue.limit, () => this.#run(request)) : this.#run(request);
+  }
+
+  async #run({ command, cwd, env, timeout, log }: ShellRequest): Promise<ShellResult> {
+    if (this.#stopping) return new Promise(() => {});
     mkdirSync(dirname(log), { recursive: true });
     const tag = randomUUID();
     this.#record({ type: 'spawned', mark: tag, command, root: this.#root });
@@ -74,24 +80,13 @@ export class Shell {
       // A command that we ended on our way out has not failed. The next server runs it again.
       if (this.#stopping) return await new Promise(() => {});
       this.#record({ type: 'reaped', mark: tag });
-      if (!result) return { failure: `it did not end within ${timeout / 1000} s`, tail: tailOf(output) };
+      if (!result) return { failure: `it did not end within ${timeout / 1000} s` };
       const cause =
         result.signal ?? (result.exitCode === undefined ? result.originalMessage : `exit code ${result.exitCode}`);
-      return { failure: result.failed ? (cause ?? 'it could not be started') : null, tail: tailOf(output) };
+      return { failure: result.failed ? (cause ?? 'it could not be started') : null };
     } finally {
       this.#live.delete(tag);
       closeSync(output);
     }
   }
-}
-
-function tailOf(descriptor: number): string {
-  const { size } = fstatSync(descriptor);
-  const bytes = Buffer.alloc(Math.min(size, TAIL.bytes));
-  readSync(descriptor, bytes, 0, bytes.length, size - bytes.length);
-  return inert(stripVTControlCharacters(decode(bytes)))
-    .trimEnd()
-    .split('\n')
-    .slice(-TAIL.lines)
-    .join('\n');
 }

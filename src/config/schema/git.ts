@@ -13,11 +13,17 @@ export const gitKeys = {
     .enum(['shared', 'worktree'])
     .default('shared')
     .describe('Where roles work: in your checkout, or in a git worktree each with a branch for each thread'),
-  setup: strings.default([]).describe('Commands that prepare a new worktree, such as `npm ci`'),
+  setup: strings
+    .default([])
+    .describe('Commands that prepare a worktree, such as `npm ci`. They run again when a lockfile differs'),
   copy: strings
     .refine((paths) => paths.every(insideProject), 'name files or folders inside the project, such as .env')
     .default([])
-    .describe('Ignored files or folders to copy from your checkout into a new worktree, such as `.env`'),
+    .describe('Ignored files, folders or globs to copy from your checkout into each worktree, such as `.env*`'),
+  keep: strings
+    .refine((globs) => globs.every(Boolean), 'name files, folders or globs, such as target')
+    .default([])
+    .describe("Globs of caches that stay in a worktree when one change's leftovers are removed, such as `target`"),
 };
 
 /** The keys about git that a role or a step takes. */

@@ -5,6 +5,7 @@ import { treeOf } from '../../git/commits.ts';
 import { allExist, type Repository } from '../../git/repository.ts';
 import { changedFiles, type FileChange, overlay } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
+import { failureExcerpt } from '../../team/failure-excerpt.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { repositoryOf } from '../changes/index.ts';
 import { noSuchWorkflow } from '../workflows/index.ts';
@@ -67,9 +68,9 @@ export async function setUp(team: LiveTeam): Promise<void> {
   for (const [index, command] of config.setup.entries()) {
     const log = join(workspace.logs, 'setup', `run-${index + 1}.log`);
     const env = { AGENTTEAM_PROJECT: root };
-    const { failure, tail } = await team.runShell({ command, cwd: root, env, log, timeout: config.limits.check });
+    const { failure } = await team.runShell({ command, cwd: root, env, log, timeout: config.limits.check });
     if (!failure) continue;
-    const end = tail.split('\n').slice(-10).join('\n');
+    const end = await failureExcerpt(log);
     throw new UserError(`The setup \`${command}\` failed: ${failure}. See ${relative(root, log)}\n${end}`.trim());
   }
   const after = await checkpoint(repository, 'After setup');

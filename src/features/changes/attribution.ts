@@ -3,7 +3,7 @@ import type { Change } from '../../git/trees.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import type { PlanInput } from '../../routing/plan-input.ts';
 import { rulesFor } from '../../routing/rules.ts';
-import { covers } from './globs.ts';
+import { covers } from '../../support/globs.ts';
 import type { Moment } from './history.ts';
 
 type Known = Pick<PlanInput, 'project' | 'board' | 'history'>;

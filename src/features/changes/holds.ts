@@ -1,6 +1,6 @@
 import { type Entry, isUnfinished } from '../../board/entry.ts';
 import type { Hold } from '../../routing/holds.ts';
-import { mayOverlap } from './globs.ts';
+import { mayOverlap } from '../../support/globs.ts';
 
 /** The start of the key of a notice that a ticket's worktree could not be made ready. */
 export function stuckKey({ id }: Entry): string {

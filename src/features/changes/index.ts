@@ -9,7 +9,7 @@ import { GIT_HOLDS } from './holds.ts';
 import { landOnThread } from './landing.ts';
 import { claimFiles } from './locks.ts';
 import { runMergeSteps } from './merge-step.ts';
-import { mendLinks, prepareWorktree } from './setup.ts';
+import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
 
@@ -28,12 +28,18 @@ export const changes: Feature = {
   holds: GIT_HOLDS,
   verifiers: [landOnThread],
   handover: changesSoFar,
+  baseOf,
   commands: { Git: [diff, undo, merge] },
   start(team) {
     const checkpoints = new Checkpoints(team);
     return {
       duties: [(_, state) => checkpoints.followRoles(state), mendLinks, saveAtRest(), tidyDaily(), runMergeSteps],
-      preparations: [claimFiles(), (_, { role }, entry) => checkpoints.before(role.id, entry), switchBranch],
+      preparations: [
+        claimFiles(),
+        (_, { role }, entry) => checkpoints.before(role.id, entry),
+        switchBranch,
+        refreshWorktree,
+      ],
       launchSteps: [prepareWorktree],
       stop: () => checkpoints.stop(),
     };

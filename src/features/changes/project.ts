@@ -3,6 +3,7 @@ import { basename, join, posix, relative } from 'node:path';
 import type { Entry } from '../../board/entry.ts';
 import type { Project } from '../../config/project.ts';
 import type { Repository } from '../../git/repository.ts';
+import { copiedInto } from '../worktrees/index.ts';
 
 export { repositoryOf } from '../../team/repository.ts';
 
@@ -17,7 +18,9 @@ export function projectPath({ prefix }: Repository, path: string): string {
 
 /** Tells the files that `copy` brings. They may hold secrets, so they stay out of commits even if git stops ignoring them. */
 export function copiesIn({ root, config }: Project, repository: Repository): (path: string) => boolean {
+  const wasCopied = copiedInto(repository);
   return (path) => {
+    if (wasCopied(path)) return true;
     const own = projectPath(repository, path);
     return config.copy.some((copy) => !relative(copy, own).startsWith('..')) && existsSync(join(root, own));
   };

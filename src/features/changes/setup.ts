@@ -1,12 +1,18 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import type { Entry } from '../../board/entry.ts';
+import { stepMarkOf } from '../../board/system.ts';
 import type { Project, Role } from '../../config/project.ts';
 import { worktreeOf } from '../../config/schema/git.ts';
 import type { Repository } from '../../git/repository.ts';
-import { baselineOf, ensureWorktree, markBaseline, openWorktree } from '../../git/worktree.ts';
+import { ensureWorktree, openWorktree } from '../../git/worktree.ts';
+import type { ProjectState } from '../../routing/plan-input.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
-import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import type { Duty, LiveTeam, Preparation } from '../../team/live-team.ts';
+import { isSetUp, prepareFor, SetupError, setUp, type Workplace } from '../worktrees/index.ts';
+import { taskBehind } from './attribution.ts';
+import { GitHistory } from './history.ts';
+import { stuckKey } from './holds.ts';
 import { isLinked, linkWorkspace } from './link.ts';
 import { repositoryOf } from './project.ts';
 import { catchUpWithPerson, putAside } from './task-branches.ts';
@@ -14,32 +20,65 @@ import { catchUpWithPerson, putAside } from './task-branches.ts';
 /** Creates a role's worktree. `copy` and `setup` run for a new one, and again when they have changed. */
 export async function prepareWorktree(team: LiveTeam, role: Role): Promise<void> {
   const { project } = team.store.getState();
-  const { isolation, copy, setup } = project.config;
-  if (isolation !== 'worktree') return;
+  if (project.config.isolation !== 'worktree') return;
   const worktree = await team
     .withGitLock(() => create(project, role))
     .catch((error) => {
       throw new UserError(`${messageOf(error)} To work without worktrees, set \`isolation: shared\``);
     });
-  const marker = join(worktree.gitDir, 'agentteam-setup');
-  const wanted = JSON.stringify({ copy, setup });
-  const done = existsSync(marker) ? readFileSync(marker, 'utf8') : null;
+  const place = await workplaceOf(team, role);
+  const done = isSetUp(place);
   // Old code is no reason to keep a role down.
-  if (done !== null) await team.withGitLock(() => catchUpWithPerson(team, worktree, role.id)).catch(() => {});
-  if (done === wanted) return;
+  if (done !== 'never') await team.withGitLock(() => catchUpWithPerson(team, worktree, role.id)).catch(() => {});
+  if (done === 'yes') return;
+  if (done === 'outdated') await team.withGitLock(() => putAside(team, worktree, role.id));
+  await setUp(place);
+}
 
-  if (done !== null) await team.withGitLock(() => putAside(team, worktree, role.id));
+/** Once a worktree is on a task's branch: removes another change's leftovers, and brings `setup` up to date. */
+export const refreshWorktree: Preparation = async (team, { role }, entry) => {
+  const state = team.store.getState();
+  const task = state.project.config.isolation === 'worktree' && taskBehind(entry, role.id, state);
+  if (!task) return true;
+  const branch = state.history.of(GitHistory).branches.get(task.id)?.onto ?? null;
   try {
-    for (const path of copy.filter((it) => existsSync(join(project.root, it)))) {
-      await cp(join(project.root, path), join(role.folder, path), { recursive: true, verbatimSymlinks: true });
+    // Plain tasks of a role with no pool may build on what the last one left, as they always could.
+    const change = role.pool || stepMarkOf(task) ? branch : null;
+    // A repair goes on where the role stopped, with whatever it has installed.
+    await prepareFor(await workplaceOf(team, role), change, { resuming: Boolean(task.holder) });
+    return true;
+  } catch (error) {
+    if (error instanceof SetupError) {
+      // The fault may be in the change's own lockfile, which only the role can mend.
+      const text = `${role.id} starts ${task.ticket.seq} without its setup. ${error.message}`;
+      team.tell({ key: `setup:${task.id}`, text, role: role.id, ticket: task.id });
+      return true;
     }
-    await runSetup(team, project, role);
-  } finally {
-    // What they leave behind is no task's work, even if git does not ignore it.
-    const baseline = await baselineOf(worktree);
-    if (baseline) await markBaseline(worktree, baseline.branch, baseline.commit);
+    const text = `${role.id}'s worktree is not ready for ${task.ticket.seq}: ${messageOf(error)} Dismiss this to try again.`;
+    team.tell({ key: `${stuckKey(entry)}${Date.now()}`, text, role: role.id, ticket: entry.id });
+    return false;
   }
-  writeFileSync(marker, wanted);
+};
+
+/** The commit at which the branch that a task goes onto began. */
+export function baseOf({ history }: ProjectState, task: Entry): string | undefined {
+  const { branches } = history.of(GitHistory);
+  const onto = branches.get(task.id)?.onto;
+  return [...branches.values()].find((record) => record.onto === onto)?.start;
+}
+
+async function workplaceOf(team: LiveTeam, role: Role): Promise<Workplace> {
+  const { project } = team.store.getState();
+  const main = await repositoryOf(project);
+  return {
+    project,
+    main,
+    worktree: await openWorktree(main, worktreeOf(project.root, role.id)),
+    folder: role.folder,
+    name: role.id,
+    env: { ...role.env, AGENTTEAM_ROLE: role.id },
+    run: (request) => team.runShell(request),
+  };
 }
 
 async function create(project: Project, role: Role): Promise<Repository> {
@@ -52,16 +91,6 @@ async function create(project: Project, role: Role): Promise<Repository> {
     mkdirSync(folder, { recursive: true });
   await linkWorkspace(worktree, main);
   return worktree;
-}
-
-async function runSetup(team: LiveTeam, { root, config, workspace }: Project, role: Role): Promise<void> {
-  for (const [index, command] of config.setup.entries()) {
-    const log = join(workspace.logs, 'setup', `${role.id}-${index + 1}.log`);
-    const env = { ...role.env, AGENTTEAM_ROLE: role.id, AGENTTEAM_PROJECT: root };
-    const { failure } = await team.runShell({ command, cwd: role.folder, env, log, timeout: config.limits.check });
-    if (failure)
-      throw new UserError(`The setup \`${command}\` failed: ${failure}. Its output is in ${relative(root, log)}`);
-  }
 }
 
 /** Brings home what a role at rest has written into its worktree's own copy of the workspace. */

@@ -117,6 +117,6 @@ async function unlanded(
   const worktree = await openWorktree(main, top).catch(() => null);
   const baseline = worktree && (await baselineOf(worktree));
   const work =
-    worktree && baseline?.branch === branch ? await unsavedWork(worktree, baseline, copiesIn(project, main)) : null;
+    worktree && baseline?.branch === branch ? await unsavedWork(worktree, baseline, copiesIn(project, worktree)) : null;
   return work || from !== tip ? { from, to: work?.tree ?? tip } : null;
 }

@@ -22,8 +22,17 @@ export interface Recheck {
   crowded?: boolean;
 }
 
+/** A run of a check's commands on the commit from which some failed work started. */
+export interface BaseCheck {
+  commit: string;
+  commands: string[];
+  /** The command that failed there, if one did, and the file with its output. */
+  failed?: string;
+  log?: string;
+}
+
 declare module '../../journal/event.ts' {
   interface JournalEvents {
-    checks: ({ type: 'checked' } & Check) | ({ type: 'recheck' } & Recheck);
+    checks: ({ type: 'checked' } & Check) | ({ type: 'recheck' } & Recheck) | ({ type: 'base-checked' } & BaseCheck);
   }
 }

@@ -1,17 +1,23 @@
 import type { JournalLine } from '../../journal/event.ts';
 import { append } from '../../support/collections.ts';
-import type { Check, Recheck } from './events.ts';
+import type { BaseCheck, Check, Recheck } from './events.ts';
 
 export class CheckHistory {
   /** Each task's checks, oldest first, by its id. */
   readonly checks = new Map<string, Check[]>();
   /** Why each task is being checked again, until that has a result. */
   readonly rechecks = new Map<string, Recheck>();
+  readonly bases = new Map<string, BaseCheck>();
 
   apply(line: JournalLine): void {
+    if (line.type === 'base-checked') this.bases.set(baseKey(line), line);
     if (line.type === 'recheck') this.rechecks.set(line.ticket, line);
     if (line.type !== 'checked') return;
     append(this.checks, line.ticket, line);
     this.rechecks.delete(line.ticket);
   }
+}
+
+export function baseKey({ commit, commands }: BaseCheck): string {
+  return [commit, ...commands].join('\n');
 }

@@ -1,6 +1,7 @@
-import { join, relative } from 'node:path';
 import { stepMarkOf } from '../../board/system.ts';
-import type { CheckResult, Verifier } from '../../team/live-team.ts';
+import type { Verifier } from '../../team/live-team.ts';
+import { compareWithBase } from './base-check.ts';
+import { runCheck } from './run-check.ts';
 
 /** A step passes only on a reply that says so. */
 const verdict: Verifier = {
@@ -28,25 +29,18 @@ const sections: Verifier = {
 
 const commands: Verifier = {
   applies: (rules) => rules.check.length > 0,
-  async verify({ team, project, task, role, rules, round }) {
-    const results: CheckResult[] = [];
-    for (const [index, command] of rules.check.entries()) {
-      const log = join(project.workspace.logs, 'checks', `${task.id}-${round}-${index + 1}.log`);
-      // CI keeps test runners from watching. A check runs what the role wrote, so it gets no more say than the role has.
-      const env = { CI: '1', ...role.env, AGENTTEAM_ROLE: role.id };
-      const { failure, tail } = await team.runShell({
-        command,
-        cwd: role.folder,
-        env,
-        log,
-        timeout: project.config.limits.check,
-      });
-      const detail =
-        failure && `It failed: ${failure}.${tail && ` The end of its output:\n\n${tail.replace(/^/gm, '    ')}`}`;
-      results.push({ name: command, passed: !failure, log: relative(project.root, log), ...(detail && { detail }) });
-      if (failure) break;
-    }
-    return results;
+  async verify(claim) {
+    const { team, project, task, role, rules, round } = claim;
+    const results = await runCheck(team.runShell.bind(team), project, {
+      commands: rules.check,
+      cwd: role.folder,
+      // A check runs what the role wrote, so it gets no more say than the role has.
+      env: { ...role.env, AGENTTEAM_ROLE: role.id },
+      logName: `${task.id}-${round}`,
+    });
+    const last = results.at(-1);
+    if (!last || last.passed) return results;
+    return results.with(-1, await compareWithBase(claim, rules.check.slice(0, results.length), last));
   },
 };
 

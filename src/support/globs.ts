@@ -6,12 +6,19 @@ const SPECIAL = /[*?[\]{}()!+@]/;
 
 /** Whether globs cover a path. A folder covers all below it, and `!glob` takes files out again. */
 export function covers(globs: string[], path: string): boolean {
-  const matches = (glob: string): boolean => picomatch.isMatch(path, [tidy(glob), `${tidy(glob)}/**`], OPTIONS);
-  const exceptions = globs.filter((glob) => glob.startsWith('!'));
-  return (
-    globs.some((glob) => !exceptions.includes(glob) && matches(glob)) &&
-    !exceptions.some((glob) => matches(glob.slice(1)))
-  );
+  return matcherFor(globs)(path);
+}
+
+/** The same for many paths. */
+export function matcherFor(globs: string[]): (path: string) => boolean {
+  const compile = (list: string[]): ((path: string) => boolean) =>
+    picomatch(
+      list.flatMap((glob) => [tidy(glob), `${tidy(glob)}/**`]),
+      OPTIONS,
+    );
+  const isCovered = compile(globs.filter((glob) => !glob.startsWith('!')));
+  const isException = compile(globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)));
+  return (path) => isCovered(path) && !isException(path);
 }
 
 /** Whether some file could match both globs. In doubt, it could. */

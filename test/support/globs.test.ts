@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { covers, mayOverlap } from '../../../src/features/changes/globs.ts';
+import { covers, mayOverlap } from '../../src/support/globs.ts';
 
 test.each([
   ['src/auth/**', 'src/auth/login.ts', true],

@@ -1,0 +1,116 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { stringify } from 'yaml';
+import { loadProject } from '../../../src/features/load.ts';
+import { removeSpareWorktree, withSpareWorktree } from '../../../src/features/worktrees/index.ts';
+import { Shell } from '../../../src/team/shell.ts';
+import { filesIn, makeRepository } from '../../git/repository.ts';
+import { scratch, writeFiles } from '../../support/scratch.ts';
+
+async function projectWith(config: object, files: Record<string, string>) {
+  const repository = await makeRepository({
+    '.agentteamrc': stringify({ isolation: 'worktree', roles: { DEV01: {} }, ...config }),
+    ...files,
+  });
+  vi.stubEnv('XDG_DATA_HOME', scratch());
+  const project = loadProject(repository.top);
+  const shell = new Shell(project.root, () => {});
+  const ran: string[] = [];
+  const run = (request) => ran.push(request.command) && shell.run(request);
+  /** Prepares the worktree for another change, and returns its folder. */
+  const next = () =>
+    withSpareWorktree(
+      { project, run, name: 'try', commit: repository.git('rev-parse', 'HEAD') },
+      async (it) => it.folder,
+    );
+  return { ...repository, project, ran, next };
+}
+
+const namesIn = (folder: string) => Object.keys(filesIn(folder)).sort();
+
+test('globs and .worktreeinclude copy untracked files, and none from packages', async () => {
+  const { next, write } = await projectWith(
+    { copy: ['.env*', 'apps/*/.env', '**/*.pem', '!**/root.pem', '[id].key', 'absent'] },
+    { '.gitignore': '.env\n.env.local\n*.pem\n*.key\nnode_modules\nlocal/\n', '.env.example': 'committed' },
+  );
+  write({
+    '.worktreeinclude': '# For every worktree\r\nlocal/\r\n!local/big\r\nnotes.txt\r\n.env\r\n',
+    '.env.example': 'edited',
+    ...Object.fromEntries(
+      ['.env', '.env.local', 'apps/web/.env', 'certs/a b.pem', 'certs/root.pem', '[id].key', 'i.key']
+        .concat(['node_modules/x/.env', 'node_modules/x/test.pem', 'local/settings', 'notes.txt'])
+        .map((path) => [path, 'secret']),
+    ),
+  });
+  const folder = await next();
+  expect(namesIn(folder)).toEqual([
+    '.agentteamrc',
+    '.env',
+    '.env.example',
+    '.env.local',
+    '.gitignore',
+    '[id].key',
+    'apps/web/.env',
+    'certs/a b.pem',
+    'local/settings',
+  ]);
+  expect(readFileSync(join(folder, '.env.example'), 'utf8')).toBe('committed');
+});
+
+test("one change's leftovers go, and setup runs again only when its lockfile or its output differs", async () => {
+  const setup = 'mkdir -p deps/empty && cp package-lock.json deps/lib && echo PORT=1 >> .env';
+  const { next, write, git, ran, project } = await projectWith(
+    { setup, copy: ['.env*'], keep: ['**/.cache'] },
+    { '.gitignore': 'deps\ndist\n.env*\n.cache\n', 'package-lock.json': 'one' },
+  );
+  write({ '.env': 'A=1\n', '.env.test': 'mine', '.env.old': 'old' });
+  const folder = await next();
+  const read = (path: string) => readFileSync(join(folder, path), 'utf8');
+  const clean = namesIn(folder).filter((name) => name !== '.env.old');
+
+  const outside = scratch({ precious: 'precious' });
+  writeFiles(folder, { 'dist/a/b.js': '', 'deps/extra': '', 'deps/.cache/x': '', stray: '', '.env.test': 'edited' });
+  symlinkSync(outside, join(folder, 'dist/link'));
+  rmSync(join(project.root, '.env.old'));
+  await next();
+  expect(namesIn(folder)).toEqual([...clean, 'deps/.cache/x'].sort());
+  expect([read('.env'), read('.env.test'), ran.length]).toEqual(['A=1\nPORT=1\n', 'mine', 1]);
+  expect(['deps/empty', 'dist'].map((path) => existsSync(join(folder, path)))).toEqual([true, false]);
+  expect(namesIn(outside)).toEqual(['precious']);
+
+  writeFiles(folder, { 'deps/lib': 'patched' });
+  await next();
+  expect([read('deps/lib'), read('.env'), ran.length]).toEqual(['one', 'A=1\nPORT=1\n', 2]);
+
+  write({ 'package-lock.json': 'two' });
+  git('commit', '-qam', 'Upgrade');
+  await next();
+  expect([read('deps/lib'), ran.length]).toEqual(['two', 3]);
+
+  writeFiles(folder, { 'package-lock.json': 'by the person' });
+  await removeSpareWorktree(project, 'try');
+  expect(existsSync(folder)).toBe(false);
+  expect(git('log', '--patch', '--glob=refs/agentteam/checkpoints')).toContain('+by the person');
+});
+
+test('a setup that failed is tried again', async () => {
+  const flag = join(scratch(), 'online');
+  const { next, ran } = await projectWith({ setup: `test -d ${flag}` }, {});
+  await expect(next()).rejects.toThrow(/The setup `test -d .*` failed: exit code 1/);
+  mkdirSync(flag);
+  await next();
+  await next();
+  expect(ran).toHaveLength(2);
+});
+
+test('files that git-crypt encrypts are readable in a worktree', async () => {
+  const { next, write, git, top } = await projectWith({}, {});
+  execFileSync('git-crypt', ['init'], { cwd: top, stdio: 'ignore' });
+  write({ '.gitattributes': 'secret filter=git-crypt diff=git-crypt\n', secret: 'plain' });
+  git('add', '-A');
+  git('commit', '-qm', 'Add a secret');
+  expect(git('cat-file', 'blob', 'HEAD:secret')).toContain('GITCRYPT');
+  expect(readFileSync(join(await next(), 'secret'), 'utf8')).toBe('plain');
+});
