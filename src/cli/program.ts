@@ -6,6 +6,7 @@ import { version } from '../support/install.ts';
 import { inert } from '../support/text.ts';
 import type { Command } from '../team/command.ts';
 import { readBody } from './body.ts';
+import { completeAmong, completion } from './completion/commands.ts';
 import { demo, demoAgent } from './demo.ts';
 import { mcp } from './mcp.ts';
 import { serve } from './serve.ts';
@@ -16,7 +17,13 @@ import { web } from './web.ts';
 export const CLI_GROUPS: Record<string, Command[]> = {
   Start: [tui, demo, demoAgent, serve],
   ...COMMAND_GROUPS,
-  Elsewhere: [web, mcp, ...(COMMAND_GROUPS.Elsewhere ?? [])],
+  Elsewhere: [
+    web,
+    mcp,
+    ...(COMMAND_GROUPS.Elsewhere ?? []),
+    completion,
+    completeAmong(() => Object.values(CLI_GROUPS).flat()),
+  ],
 };
 
 export function buildProgram(): Program {

@@ -9,19 +9,23 @@ export const TEAM_FILE = 'team.yaml';
 
 /** The folder of a team to copy: a path, one of the user's own, or a shipped one, in that order. */
 export function findTeam(name: string, cwd: string): string {
-  const directories = [
-    join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'agentteam', 'teams'),
-    SHIPPED_ROLES,
-  ];
-  const isTeam = (folder: string): boolean => existsSync(join(folder, TEAM_FILE));
   const isPath = name.includes('/');
-  const found = [resolve(cwd, name), ...(isPath ? [] : directories.map((directory) => join(directory, name)))].find(
-    isTeam,
-  );
+  const found = [resolve(cwd, name), ...(isPath ? [] : teamFolders().map((folder) => join(folder, name)))].find(isTeam);
   if (found) return found;
   if (isPath) throw new UserError(`${name} is not a team: it has no ${TEAM_FILE}.`);
-  const names = directories
+  throw new UserError(`There is no team ${name}. ${suggest(name, teamNames())}`);
+}
+
+export function teamNames(): string[] {
+  return teamFolders()
     .filter(existsSync)
-    .flatMap((directory) => readdirSync(directory).filter((each) => isTeam(join(directory, each))));
-  throw new UserError(`There is no team ${name}. ${suggest(name, names)}`);
+    .flatMap((folder) => readdirSync(folder).filter((name) => isTeam(join(folder, name))));
+}
+
+function teamFolders(): string[] {
+  return [join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'agentteam', 'teams'), SHIPPED_ROLES];
+}
+
+function isTeam(folder: string): boolean {
+  return existsSync(join(folder, TEAM_FILE));
 }
