@@ -9,6 +9,8 @@ allow: [] # commands that need no dialog
 isolation: worktree # each role has its own checkout, and only an item that passes reaches yours
 setup: '"$AGENTTEAM_PROJECT"/init.sh' # your init.sh, committed or not, run in each checkout
 copy: [] # what a worktree needs and git must never have, such as .env
+keep: [] # caches that may outlive an item, such as target
+limits: { checks: 1 } # checks take turns, as two may want the same port or database
 
 roles:
   LEAD01:

@@ -9,6 +9,8 @@ allow: [] # commands that need no dialog
 isolation: worktree # each role has a checkout of its own, and nothing reaches your branch until you approve
 setup: [] # prepares each of them, such as npm ci
 copy: [] # ignored files that they need, such as .env
+keep: [] # caches that may outlive a change, such as target
+limits: { checks: 1 } # checks take turns, as two may want the same port or database
 
 roles:
   ARCH01:

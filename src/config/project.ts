@@ -2,16 +2,17 @@ import { basename, join, resolve } from 'node:path';
 import { UserError } from '../support/errors.ts';
 import { CONFIG_FILE } from '../support/project-root.ts';
 import { suggest } from '../support/text.ts';
-import { sameAddress } from '../tickets/address.ts';
+import { familyOf, sameAddress } from '../tickets/address.ts';
 import { type Workspace, workspaceAt } from '../tickets/workspace.ts';
 import { portFor, portVariables } from './ports.ts';
 import type { Permissions } from './schema/agents.ts';
 import { type Config, type ConfigPart, configSchemaFor, type RoleConfig } from './schema/config.ts';
 import { folderOf } from './schema/git.ts';
+import { idsOf } from './schema/pools.ts';
 import { readSettings } from './settings.ts';
 
 /** A role with the team's defaults filled in. */
-export interface Role extends RoleConfig {
+export interface Role extends Omit<RoleConfig, 'pool'> {
   id: string;
   agent: string;
   permissions: Permissions;
@@ -38,33 +39,45 @@ export interface ProjectPart extends ConfigPart {
 }
 
 export function readProject(root: string, features: readonly ProjectPart[]): Project {
-  const config = readSettings(join(root, CONFIG_FILE), configSchemaFor(features));
+  return projectWith(root, readSettings(join(root, CONFIG_FILE), configSchemaFor(features)), features);
+}
+
+export function projectWith(root: string, written: Config, features: readonly ProjectPart[]): Project {
+  // Each role of a pool gets an entry of its own, so that any role's settings are found by its id.
+  const config: Config = { ...written, roles: {} };
   const roles: Role[] = [];
-  for (const [id, role] of Object.entries(config.roles)) {
-    const port = portFor(
-      root,
-      id,
-      roles.map((other) => other.port),
-    );
-    roles.push({
-      ...role,
-      id,
-      agent: role.agent ?? config.agent,
-      permissions: role.permissions ?? config.permissions,
-      allow: [...config.allow, ...role.allow],
-      folder: folderOf(root, config, id),
-      port,
-      env: { ...portVariables(port, { asPort: false }), ...role.env },
-    });
+  for (const [key, settings] of Object.entries(written.roles)) {
+    for (const [index, id] of idsOf(key, settings).entries()) {
+      const pool = settings.pool === undefined ? undefined : { name: familyOf(id), index };
+      const port = portFor(
+        root,
+        id,
+        roles.map((other) => other.port),
+      );
+      config.roles[id] = settings;
+      roles.push({
+        ...settings,
+        id,
+        agent: settings.agent ?? config.agent,
+        permissions: settings.permissions ?? config.permissions,
+        allow: [...config.allow, ...settings.allow],
+        folder: folderOf(root, config, id),
+        port,
+        pool,
+        env: { ...portVariables(port, { asPort: pool !== undefined }), ...settings.env },
+      });
+    }
   }
-  return {
-    root,
-    name: basename(root),
-    config,
-    workspace: workspaceAt(resolve(root, config.workspace)),
-    roles,
-    features,
-  };
+  const workspace = workspaceAt(resolve(root, config.workspace));
+  return { root, name: basename(root), config, workspace, roles, features };
+}
+
+/**
+ * The address of the first pool, such as DEV, or null if there is none.
+ * @public
+ */
+export function builderAddress({ roles }: Project): string | null {
+  return roles.find(({ pool }) => pool)?.pool?.name ?? null;
 }
 
 export function roleIds(project: Project): string[] {

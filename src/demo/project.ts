@@ -13,7 +13,7 @@ import { CHECK, STARTING_FILES } from './shop.ts';
 /** Writes the small git repository that the demo's team works on. */
 export async function createProject(root: string, team: string): Promise<void> {
   for (const [file, content] of Object.entries(STARTING_FILES)) createWhole(join(root, file), content);
-  scaffold(root, team, 'claude', CHECK);
+  scaffold(root, team, { agent: 'claude', check: CHECK, conditions: ['deploys'] });
   castScriptedAgents(join(root, CONFIG_FILE));
   // The person's own git settings, such as signing or hooks, have no place in a scratch repository.
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };

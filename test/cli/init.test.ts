@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { instructionsFor } from '../../src/config/instructions.ts';
 import { loadProject } from '../../src/features/load.ts';
+import { filesIn, initRepository } from '../git/repository.ts';
 import { AGENTTEAM, sandbox } from '../support/sandbox.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { openScreen } from '../support/screen.ts';
@@ -48,4 +49,31 @@ test('init makes the project’s tests the check only if they pass, and prepares
   expect(failing).toMatchObject({ allow: [], roles: { DEV01: { check: [] } } });
   expect(failing.notes).toContain('it fails already');
   expect(given.roles.DEV01.check).toEqual(['lint --rules "a, b" && echo $& #1']);
+});
+
+test('in a repository init writes a pool in worktrees, and deploy steps only if the project deploys', async () => {
+  const init = async (files) => {
+    const box = sandbox();
+    writeFiles(box.root, files);
+    initRepository(box.root);
+    await box.json('init');
+    return { ...loadProject(box.root), text: readFileSync(join(box.root, '.agentteamrc'), 'utf8') };
+  };
+  const [library, site] = await Promise.all([init({}), init({ 'fly.toml': '' })]);
+  expect(library.roles.map(({ id }) => id)).toEqual(['PM01', 'DEV01', 'DEV02', 'DEV03', 'OPS01', 'QA01']);
+  expect(library.config).toMatchObject({ isolation: 'worktree', limits: { checks: 1 }, workflows: { solo: {} } });
+  const steps = ({ config }) => config.workflows.feature.steps.map(({ id }) => id).join(' ');
+  expect([library, site].map(steps)).toEqual(['build review test accept', 'build review deploy test accept']);
+  expect(library.text + site.text).not.toContain('#if');
+});
+
+test('init over another team changes nothing, and says how to switch', async () => {
+  const box = sandbox();
+  await box.json('init');
+  const before = filesIn(box.root);
+  const { stdout } = await box.cli(['init', '--team', 'studio']);
+  expect(stdout).toMatch(
+    /^Nothing was changed: .* PM01, .*\nTo switch, .*`agentteam init --team studio`\. The tickets stay\.$/,
+  );
+  expect(filesIn(box.root)).toEqual(before);
 });

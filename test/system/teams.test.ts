@@ -17,7 +17,7 @@ test.each(TEAMS)('each workflow of the %s team runs to its end, through a failur
   const team = makeTeam({ roles: [] });
   const file = join(team.root, '.agentteamrc');
   rmSync(file);
-  scaffold(team.root, name, 'claude');
+  scaffold(team.root, name, { agent: 'claude', conditions: ['git', 'deploys'] });
   const config = parse(readFileSync(file, 'utf8'));
   writeFileSync(file, stringify({ ...config, agent: 'scripted', agents: { scripted: SCRIPTED_AGENT } }));
   const git = execa({ cwd: team.root, env: team.env, extendEnv: false, shell: true });

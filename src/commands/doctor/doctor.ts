@@ -4,7 +4,7 @@ import { inert, plural } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
 
 export interface Finding {
-  /** What was looked at: `node`, `pty`, `git`, `config`, `folders`, or a role's id. */
+  /** What was looked at: `node`, `pty`, `git`, `config`, `folders`, `setup`, `check`, or a role's id. */
   check: string;
   result: 'ok' | 'warning' | 'failed';
   detail: string;
@@ -16,17 +16,22 @@ export interface Finding {
 
 export const doctor = defineCommand({
   name: 'doctor',
-  summary: "Check this machine, the config and each role's agent",
+  summary: "Check this machine, the config, each role's agent, and setup and check in a worktree",
   where: 'anywhere',
   input: z.object({
     prompt: z.boolean().default(false).describe('also send each agent one short prompt, which costs tokens'),
   }),
   async run({ prompt }, { cwd }): Promise<Finding[]> {
-    const [machine, roles] = await Promise.all([import('./machine.ts'), import('./roles.ts')]);
+    const [machine, roles, worktree] = await Promise.all([
+      import('./machine.ts'),
+      import('./roles.ts'),
+      import('./worktree.ts'),
+    ]);
     const basics = await machine.checkMachine();
     const { project, findings } = await machine.checkProject(cwd);
     const sound = project && [...basics, ...findings].every(({ result }) => result !== 'failed');
     if (sound) findings.push(...roles.checkSettings(project), ...(await roles.checkRoles(project, prompt)));
+    if (sound) findings.push(...(await worktree.checkWorktree(project)));
     return [...basics, ...findings];
   },
   print(findings) {

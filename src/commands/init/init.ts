@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod';
 import { preexistingTickets } from '../../board/preexisting-tickets.ts';
 import { roleIds } from '../../config/project.ts';
@@ -8,13 +6,11 @@ import { loadProject, readRecords } from '../../features/load.ts';
 import { JournalWriter } from '../../journal/journal.ts';
 import { columns } from '../../support/columns.ts';
 import { UserError } from '../../support/errors.ts';
-import { CONFIG_FILE } from '../../support/project-root.ts';
 import { plural, suggest } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
 import { prepareLogs } from '../../tickets/workspace.ts';
 import type { Adopted } from './adopt.ts';
-import { type Scaffolded, scaffold } from './scaffold.ts';
-import { findTeam } from './templates.ts';
+import type { Scaffolded } from './scaffold.ts';
 
 interface Outcome extends Scaffolded, Partial<Pick<Adopted, 'workspace' | 'roles'>> {
   /** The ids of the old tasks that will not run until they are released. */
@@ -54,9 +50,9 @@ export const init = defineCommand({
       ...wanted.map((name) => `  ${profileFor(name, {}).install}`),
       'Meanwhile, `agentteam demo` shows a scripted team at work and needs no account.',
     ].join('\n');
-    const { adopt } = await import('./adopt.ts');
+    const [{ adopt }, { setUpTeam }] = await Promise.all([import('./adopt.ts'), import('./set-up-team.ts')]);
     const adopted = team === undefined ? adopt(cwd, agent) : null;
-    const files = adopted ? { ...adopted, notes: [] } : await copyTeam(cwd, team ?? 'delivery', agent, check);
+    const files = adopted ? { ...adopted, notes: [] } : await setUpTeam(cwd, { team, agent, check });
     return { ...files, held: takeStock(cwd), agent, advice: installed.includes(agent) ? null : advice };
   },
   print: ({ created, kept, workspace, roles = [], held, agent, advice, notes }) =>
@@ -74,53 +70,16 @@ export const init = defineCommand({
         ? ['', `Held ${plural(held.length, 'open task')} from before today. \`agentteam release TICKET\` sends one.`]
         : []),
       ...notes.flatMap((note) => ['', note]),
-      '',
-      advice ?? `Found ${agent}. ${nextStep([...created, ...kept])}`,
-    ].join('\n'),
+      ...(created.length + kept.length > 0 ? ['', advice ?? `Found ${agent}. ${nextStep([...created, ...kept])}`] : []),
+    ]
+      .join('\n')
+      .trimStart(),
 });
 
 function nextStep(files: string[]): string {
   return files.includes('feature_list.json')
     ? 'Edit feature_list.json, or have the lead write it with `agentteam draft "what you want"`. Then `agentteam run`.'
-    : 'Run `agentteam tui`, and tell the first pane what you want.';
-}
-
-async function copyTeam(
-  root: string,
-  team: string,
-  agent: string,
-  given?: string,
-): Promise<Scaffolded & { notes: string[] }> {
-  // An unknown team is refused before any test is run.
-  findTeam(team, root);
-  const { findCommands, tryTestCommand } = await import('./project-commands.ts');
-  const { test, setup } = existsSync(join(root, CONFIG_FILE)) ? {} : findCommands(root);
-  const notes: string[] = [];
-  let check = given === 'none' ? undefined : given;
-  if (test && given === undefined) {
-    if (process.stderr.isTTY) process.stderr.write(`Trying \`${test}\` as the check. Ctrl-C skips this.\n`);
-    const fault = await tryTestCommand(root, test);
-    if (!fault) check = test;
-    notes.push(
-      fault
-        ? `\`${test}\` is not the check, as ${fault}. Set \`check\` in ${CONFIG_FILE} when it passes.`
-        : `\`${test}\` passes, so it is the check: a builder's task is not done until it passes again.`,
-    );
-  }
-  const files = scaffold(root, team, agent, check, setup);
-  if (loadProject(root).config.isolation === 'worktree' && !(await hasCommit(root))) {
-    notes.push(
-      'This team works in git worktrees, which need a commit. Run `git init`, and commit, before you start it.',
-    );
-  }
-  return { ...files, notes };
-}
-
-async function hasCommit(root: string): Promise<boolean> {
-  const { openRepository, resolve } = await import('../../git/repository.ts');
-  return openRepository(root)
-    .then((repository) => resolve(repository, 'HEAD'))
-    .then(Boolean, () => false);
+    : 'Run `agentteam tui` and tell the first pane what you want, or `agentteam do "a small change"`.';
 }
 
 /** A journal with anything in it is the server's, which has taken stock itself. */

@@ -21,7 +21,8 @@ export interface NewRole {
 /** Appends a role to the config. Without a prompt it takes one that bears its name, a shipped one if need be. */
 export function addRole(project: Project, id: string, given: NewRole): { prompt: string | null } {
   const twin = project.roles.find((role) => sameAddress(role.id, id));
-  if (twin) throw new UserError(`The team has a role ${twin.id} already.`);
+  if (twin)
+    throw new UserError(`The team has a role ${twin.id} already${twin.pool ? `, in the pool ${twin.pool.name}` : ''}.`);
   const name = `${canonical(id).replace(/\d+$/, '-$&')}.md`;
   const own = join(project.workspace.root, 'roles', name);
   const shipped = join(packageRoot, 'roles', 'specialists', name);
@@ -31,7 +32,9 @@ export function addRole(project: Project, id: string, given: NewRole): { prompt:
   const prompt = given.prompt ?? named ?? (peers && peers.length > 1 ? peers : peers?.[0]);
 
   const file = join(project.root, CONFIG_FILE);
-  const text = withRole(readFileSync(file, 'utf8'), id, { ...given, prompt });
+  // It will be given the pool's work, which must not go unchecked.
+  const check = project.roles.find((role) => role.pool?.name === familyOf(id) && role.check.length > 0)?.check;
+  const text = withRole(readFileSync(file, 'utf8'), id, { ...given, prompt, check });
   const checked = configSchemaFor(FEATURES).safeParse(parseDocument(text).toJS());
   if (!checked.success) throw new UserError(`${id} was not added: ${checked.error.issues[0]?.message}`);
   if (!given.prompt && existsSync(shipped)) createWhole(own, readFileSync(shipped, 'utf8'));

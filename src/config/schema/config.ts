@@ -5,6 +5,7 @@ import { agentKeys, BUILT_IN_AGENTS, roleAgentKeys } from './agents.ts';
 import { EXTERNAL } from './external.ts';
 import { gitKeys } from './git.ts';
 import { keysSchema } from './keys.ts';
+import { idsOf, poolKeys } from './pools.ts';
 import { ruleKeys } from './rules.ts';
 import { type Complain, strings, word } from './values.ts';
 import { checkWorkflows, workflowsSchema } from './workflows.ts';
@@ -15,6 +16,7 @@ const RESERVED = ['ADMIN', 'SYSTEM', 'ALL', 'TEAM'];
 const role = z.strictObject({
   prompt: strings.default([]).describe('The file or files that say what the role does'),
   name: word.optional().describe('A name to show beside its id'),
+  ...poolKeys,
   ...roleAgentKeys,
   fallback: z.string().optional().describe('the agent that takes over the role at a usage limit'),
   ...ruleKeys,
@@ -75,18 +77,28 @@ function checkAcrossKeys(config: Config, context: z.RefinementCtx): void {
   checkRoleNames(config, complain);
   checkAgentNames(config, complain);
   checkAccepts(config, complain);
-  checkWorkflows(config.workflows, Object.keys(config.roles), complain);
+  checkWorkflows(config.workflows, allIds(config), complain);
+}
+
+function allIds({ roles }: Config): string[] {
+  return Object.entries(roles).flatMap(([key, settings]) => idsOf(key, settings));
 }
 
 function checkRoleNames(config: Config, complain: Complain): void {
-  const ids = Object.keys(config.roles);
-  if (ids.length === 0) complain(['roles'], 'name at least one role');
-  for (const id of ids) {
-    const twin = ids.find((other) => canonical(other) === canonical(id));
-    if (!ROLE_ID.test(id)) complain(['roles', id], 'a role is named with up to 24 letters and digits, such as DEV01');
-    else if (RESERVED.includes(canonical(id))) complain(['roles', id], 'this address is reserved; choose another name');
-    else if (twin !== id) complain(['roles', id], `this is the same address as ${twin}`);
+  const earlier: string[] = [];
+  const faultOf = (id: string): string | undefined => {
+    const twin = earlier.find((other) => canonical(other) === canonical(id));
+    if (!ROLE_ID.test(id)) return 'a role is named with up to 24 letters and digits, such as DEV01';
+    if (RESERVED.includes(canonical(id))) return 'this address is reserved; choose another name';
+    return twin && `this is the same address as ${twin}`;
+  };
+  for (const [key, settings] of Object.entries(config.roles)) {
+    const ids = idsOf(key, settings);
+    const fault = [...ids, ...(ids.includes(key) ? [] : [key])].map(faultOf).find(Boolean);
+    if (fault) complain(['roles', key], fault);
+    earlier.push(...ids);
   }
+  if (earlier.length === 0) complain(['roles'], 'name at least one role');
 }
 
 function checkAgentNames(config: Config, complain: Complain): void {
@@ -103,8 +115,9 @@ function checkAgentNames(config: Config, complain: Complain): void {
   }
 }
 
-function checkAccepts({ roles }: Config, complain: Complain): void {
-  const known = [...Object.keys(roles), 'ADMIN', 'SYSTEM'];
+function checkAccepts(config: Config, complain: Complain): void {
+  const { roles } = config;
+  const known = [...allIds(config), 'ADMIN', 'SYSTEM'];
   for (const [id, { accepts = [] }] of Object.entries(roles)) {
     for (const address of accepts.filter((it) => rolesFor(it, known).length === 0)) {
       complain(['roles', id, 'accepts'], `there is no role ${address}. ${suggest(address, known)}`);

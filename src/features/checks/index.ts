@@ -10,7 +10,6 @@ import { VERIFIERS } from './verifiers.ts';
 export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';
-/** @public */
 export { runCheck } from './run-check.ts';
 
 /** Verifies each claim that a task is done, and sends a failure back for repair. */

@@ -3,5 +3,4 @@
 
 export { copiedInto } from './preparation-file.ts';
 export { isSetUp, prepareFor, SetupError, setUp, type Workplace } from './prepare.ts';
-/** @public */
 export { removeSpareWorktree, withSpareWorktree } from './spare.ts';

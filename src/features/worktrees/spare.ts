@@ -36,11 +36,12 @@ interface SpareRequest {
  * afterwards, so that the next use of its name need not install everything again.
  */
 export async function withSpareWorktree<Result>(
-  { project, run, name, commit }: SpareRequest,
+  { project, run, name, commit: wanted }: SpareRequest,
   work: (place: Workplace) => Promise<Result>,
 ): Promise<Result> {
   const main = await repositoryOf(project);
   const worktree = await ensureWorktree(main, worktreeOf(project.root, SPARE_PREFIX + name));
+  const commit = await git(main, ['rev-parse', '--verify', `${wanted}^{commit}`]);
   await keepEdits(worktree);
   await git(worktree, ['checkout', '--quiet', '--force', '--detach', commit]);
   await markBaseline(worktree, null, commit);
@@ -55,7 +56,6 @@ export async function withSpareWorktree<Result>(
   return work(place);
 }
 
-/** @public */
 export async function removeSpareWorktree(project: Project, name: string): Promise<void> {
   const top = worktreeOf(project.root, SPARE_PREFIX + name);
   if (!existsSync(top)) return;
