@@ -3,18 +3,33 @@ import { delimiter, join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { quote } from 'shlex';
 import type { Project } from '../config/project.ts';
-import { selfCommand } from '../support/install.ts';
+import { selfCommand, version } from '../support/install.ts';
 import { sshAgentLink } from './ssh-agent.ts';
 
-/** Variables that describe an outer terminal or an outer agent's session, and would mislead the one in a pane. */
-const OUTER =
-  /^(?:TMUX|TMUX_PANE|STY|COLUMNS|LINES|TERM_PROGRAM(?:_VERSION)?|CLAUDECODE|CLAUDE_CODE_(?:SESSION_ID|ENTRYPOINT|SSE_PORT)|CODEX_(?:THREAD_ID|SANDBOX\w*)|GEMINI_CLI|OPENCODE|AGENTTEAM_ROLE)$/;
+/** By these a program would take its pane for the outer terminal, and use what only that terminal can do. */
+const OUTER_TERMINAL = [
+  'COLUMNS|LINES|WINDOWID|TERMCAP|TERM_PROGRAM\\w*|TERM_SESSION_ID|TERM_FEATURES|LC_TERMINAL\\w*|TERMINAL_EMULATOR',
+  'TMUX|TMUX_PANE|STY|WINDOW|ZELLIJ|ZELLIJ_(?:SESSION_NAME|PANE_ID)',
+  'ITERM_(?:SESSION_ID|PROFILE)|KITTY_(?:WINDOW_ID|PID|LISTEN_ON|PUBLIC_KEY|INSTALLATION_DIR|SHELL_INTEGRATION)',
+  'WEZTERM_(?:PANE|UNIX_SOCKET|EXECUTABLE\\w*)|GHOSTTY_\\w+|ALACRITTY_\\w+|KONSOLE_\\w+|WT_SESSION|WT_PROFILE_ID|DOMTERM',
+  'VTE_VERSION|GNOME_TERMINAL_\\w+|TILIX_ID|TERMINATOR_\\w+|XTERM_VERSION|INSIDE_EMACS|__CFBundleIdentifier',
+  'WARP_(?:IS_LOCAL_SHELL_SESSION|CLIENT_VERSION)|VSCODE_(?:PID|INJECTION|SHELL_INTEGRATION)|CURSOR_TRACE_ID|ZED_TERM',
+];
+/** By these it would take itself for a tool of the agent from which the team was started. */
+const OUTER_AGENT = [
+  'AGENTTEAM_ROLE|AI_AGENT|CURSOR_AGENT|COPILOT_CLI',
+  'CLAUDECODE|CLAUDE_(?:PID|ENV_FILE|PROJECT_DIR)|CLAUDE_CODE_(?:\\w*SESSION_ID|CHILD_SESSION|ENTRYPOINT|EXECPATH|SSE_PORT)',
+  'CODEX_(?:THREAD_ID|SESSION_ID|CI|SANDBOX\\w*)|GEMINI_CLI|GEMINI_CLI_(?:NO_RELAUNCH|IDE_\\w+)|OPENCODE|OPENCODE_PID',
+];
+const OUTER = new RegExp(`^(?:${[...OUTER_TERMINAL, ...OUTER_AGENT].join('|')})$`);
 
 /** The environment that every pane starts from. */
 export function paneEnvironment(project: Project): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER.test(name))),
     COLORTERM: 'truecolor',
+    TERM_PROGRAM: 'agentteam',
+    TERM_PROGRAM_VERSION: version,
     AGENTTEAM_PROJECT: project.root,
     SSH_AUTH_SOCK: sshAgentLink(project.root),
     PATH: [installShim(project), process.env.PATH].join(delimiter),

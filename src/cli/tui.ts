@@ -8,6 +8,7 @@ import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
 import { CONFIG_FILE, findRoot, requireRoot } from '../support/project-root.ts';
 import { type Call, defineCommand } from '../team/command.ts';
+import { askColours } from '../tui/ask-colours.ts';
 import { attach } from './attach.ts';
 import { requireTerminal } from './terminal.ts';
 
@@ -23,6 +24,7 @@ export const tui = defineCommand({
   async run({ prefix, readOnly }, call) {
     requireTerminal('tui');
     const root = readOnly ? requireRoot(call.cwd) : (findRoot(call.cwd) ?? (await offerInit(call)));
+    if (!readOnly) await askColours();
     const client = readOnly ? await requireServer(root) : await ensureServer(root, loadProject);
     await attach(root, client, { prefix, readOnly });
   },

@@ -1,5 +1,5 @@
 /**
- * Cells of one style. The style is a list of SGR parameters such as `1;38;5;3`, or empty.
+ * Cells of one style. The style is a list of SGR parameters such as `1;38;5;3`, or empty. For links, see links.ts.
  * Without `width`, each UTF-16 unit of the text is one cell. With it, the text is a single character that wide.
  */
 type Run = [text: string, style: string, width?: 1 | 2];

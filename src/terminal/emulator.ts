@@ -1,5 +1,4 @@
-// Both packages are CommonJS: named imports pass the type checker and then fail in Node.
-import unicode11 from '@xterm/addon-unicode11';
+// The package is CommonJS: named imports pass the type checker and then fail in Node.
 import xterm, { type IBufferCell, type IBufferLine, type Terminal } from '@xterm/headless';
 import type { Cursor, Modes, Row, Scrollback } from './cells.ts';
 import { followExtraModes } from './extra-modes.ts';
@@ -7,6 +6,7 @@ import { STATUS_OSC, STATUS_QUERY, StatusTracker } from './program-status.ts';
 import { answerQueries } from './queries.ts';
 import { type RawLine, toRow } from './rows.ts';
 import type { ProgramStatus, Screen } from './screen.ts';
+import { CurrentUnicode } from './unicode.ts';
 import { XtermCore } from './xterm-core.ts';
 
 const SCROLLBACK = 2000;
@@ -41,8 +41,9 @@ export class Emulator implements Screen {
       logLevel: 'off',
       windowOptions: { getWinSizeChars: true },
     });
-    terminal.loadAddon(new unicode11.Unicode11Addon());
-    terminal.unicode.activeVersion = '11';
+    const unicode = new CurrentUnicode();
+    terminal.unicode.register(unicode);
+    terminal.unicode.activeVersion = unicode.version;
     terminal.onData(answer);
     terminal.onBell(() => this.bells++);
     terminal.onTitleChange((title) => {

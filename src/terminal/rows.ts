@@ -1,4 +1,5 @@
 import type { Row } from './cells.ts';
+import { styleWithLink } from './links.ts';
 
 /**
  * A line as xterm stores it: three words for each cell, for content, foreground and background. Reading them is
@@ -6,6 +7,8 @@ import type { Row } from './cells.ts';
  */
 export interface RawLine {
   _data: Uint32Array;
+  /** By column. An entry counts only while its cell has the `EXTENDED` bit. */
+  _extendedAttrs: Record<number, { urlId: string | 0 } | undefined>;
   isWrapped: boolean;
   getString(x: number): string;
   translateToString(trimRight: boolean, from: number, to: number): string;
@@ -17,7 +20,9 @@ const CODE_POINT = 0x1fffff;
 const WIDTH_SHIFT = 22;
 const PALETTE_OR_RGB = 0x3000000;
 const ANY_FLAG = 0xfc000000;
-/** Underline styles, links and protection, which we do not draw. */
+/** The cell has a link or a style of underline. */
+const EXTENDED = 0x10000000;
+/** That bit, and protection. Neither makes a blank visible. */
 const NOT_DRAWN = 0x30000000;
 
 const FOREGROUND_FLAGS = [
@@ -56,10 +61,10 @@ export function toRow(line: RawLine, cols: number): Row {
   for (let x = 0; x < end; x++) {
     const at = x * WORDS_PER_CELL;
     const content = data[at] ?? 0;
-    if (data[at + 1] !== foreground || data[at + 2] !== background) {
+    if (data[at + 1] !== foreground || data[at + 2] !== background || background & EXTENDED) {
       foreground = data[at + 1] ?? 0;
       background = data[at + 2] ?? 0;
-      const next = styleOf(foreground, background);
+      const next = styleWithLink(styleOf(foreground, background), linkAt(line, x));
       if (next !== style) closeRun();
       style = next;
     }
@@ -103,13 +108,23 @@ export function catchUp(seen: Seen, cols: number): boolean {
   let same = 0;
   while (same < length && words[same] === data[same]) same++;
   if (same === length && seen.combined === '') return false;
-  // Characters with marks are stored beside the words, and may change while those do not.
+  // Links and characters with marks are stored beside the words, and may change while those do not.
   let combined = '';
-  for (let x = 0; x < cols; x++) if ((data[x * WORDS_PER_CELL] ?? 0) & COMBINED) combined += line.getString(x);
+  let link = '';
+  for (let x = 0; x < cols; x++) {
+    if ((data[x * WORDS_PER_CELL] ?? 0) & COMBINED) combined += line.getString(x);
+    const next = linkAt(line, x);
+    if (next !== link) combined += `${x} ${next} `;
+    link = next;
+  }
   if (same === length && combined === seen.combined) return false;
   words.set(data.subarray(0, length));
   seen.combined = combined;
   return true;
+}
+
+function linkAt(line: RawLine, x: number): string {
+  return ((line._data[x * WORDS_PER_CELL + 2] ?? 0) & EXTENDED && line._extendedAttrs[x]?.urlId) || '';
 }
 
 /** The number of cells before the blanks that end a line. */

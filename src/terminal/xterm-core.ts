@@ -1,4 +1,5 @@
 import type { Terminal } from '@xterm/headless';
+import { safeAddress } from './links.ts';
 import type { RawLine } from './rows.ts';
 
 /** Inserting, deleting and scrolling lines, and moving by tabs. */
@@ -11,6 +12,7 @@ interface Core {
   /** Unlike the public parser, it hands over the parameters themselves. */
   registerCsiHandler(id: { final: string }, handler: (parameters: { params: Int32Array }) => boolean): unknown;
   coreService: { isCursorHidden: boolean; decPrivateModes: { synchronizedOutput: boolean } };
+  _oscLinkService: { registerLink(link: { uri: string }): unknown };
   coreMouseService: { activeEncoding: string };
   buffer: { x: number; y: number; ybase: number; lines: { get(index: number): RawLine | undefined } };
 }
@@ -25,6 +27,9 @@ export class XtermCore {
   constructor(terminal: Terminal) {
     this.#core = (terminal as unknown as { _core: Core })._core;
     this.#limitCounts(terminal);
+    // xterm numbers links in a table, which grows each time that a program redraws one. With the address itself as
+    // the number, it lives as long as its cells do.
+    this.#core._oscLinkService.registerLink = ({ uri }) => safeAddress(uri) ?? 0;
   }
 
   /** The public `write` parses on a later timer. */

@@ -1,6 +1,7 @@
 import type { Frame } from '../api/panes.ts';
 import { type Cursor, changedRows, type Modes, PLAIN_MODES } from '../terminal/cells.ts';
 import { firstRowShown, type PaneScreen, summaryOf } from './crop.ts';
+import { knowsOsc } from './input/reports.ts';
 import type { Rect } from './layout.ts';
 import { depthOf } from './screen/colour.ts';
 import { Compositor } from './screen/compositor.ts';
@@ -37,7 +38,7 @@ export class Painter {
 
   paint(picture: Picture): void {
     const { clear, whole, layers, panes } = picture;
-    if (clear) this.#compositor = new Compositor(clear.cols, clear.rows, depthOf(process.env));
+    if (clear) this.#compositor = new Compositor(clear.cols, clear.rows, depthOf(process.env), knowsOsc());
     this.#picture = picture;
     this.#rects = new Map(panes);
     for (const layer of layers) this.#put(layer);

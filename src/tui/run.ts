@@ -7,18 +7,21 @@ import * as contract from '../api/contract.ts';
 import * as panes from '../api/panes.ts';
 import { UserError } from '../support/errors.ts';
 import { selfCommand } from '../support/install.ts';
-import { PLAIN_MODES } from '../terminal/cells.ts';
+import { FOCUS_IN, PLAIN_MODES } from '../terminal/cells.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import type { KeySource } from './actions/keymap.ts';
 import { summaryOf } from './crop.ts';
 import { KeyPath } from './input/key-path.ts';
 import { tokenReader } from './input/reader.ts';
+import { colourQuery, decodeColour, isThemeChange } from './input/reports.ts';
 import { Painter } from './painter.ts';
 import { Terminal, terminalSize } from './screen/terminal.ts';
 import * as threads from './threads.ts';
 
 /** The UI thread rests most of the time, and V8 would otherwise keep up to 48 MB for its new objects. */
 const UI_LIMITS = { maxYoungGenerationSizeMb: 3 };
+/** Given a `fetch`, Ink's layout engine loads Node's HTTP client to read its own code. Node 23 dropped this flag. */
+const UI_FLAGS = Number.parseInt(process.versions.node, 10) < 23 ? ['--no-experimental-fetch'] : [];
 
 export type Ending = 'detached' | 'stopped' | 'lost';
 
@@ -39,6 +42,7 @@ export async function runTui(server: Client, options: TuiOptions): Promise<Endin
     env: { ...process.env, NODE_ENV: 'production' },
     workerData: process.env.NODE_ENV,
     resourceLimits: UI_LIMITS,
+    execArgv: UI_FLAGS,
   });
   const crashed = new Promise<never>((_, reject) => worker.on('error', reject));
   const ui = threads.connectThread(worker);
@@ -81,10 +85,6 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
   });
   ui.onNotification(threads.picture, (picture) => painter.paint(picture));
   ui.onNotification(threads.signal, (bytes) => process.stdout.write(bytes));
-  ui.onRequest(threads.copy, (text) => {
-    terminal.copy(text);
-    return null;
-  });
   ui.onRequest(threads.lend, () => terminal.lend());
   ui.onNotification(threads.reclaim, () => {
     terminal.reclaim();
@@ -112,7 +112,13 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
   try {
     redraw();
     process.stdout.on('resize', redraw);
-    const read = tokenReader((tokens) => keys.take(tokens));
+    const read = tokenReader(
+      (tokens) => {
+        for (const { bytes } of tokens) if (bytes.length > 2) followTheme(bytes, terminal, host);
+        keys.take(tokens);
+      },
+      (bytes) => terminal.write(bytes),
+    );
     process.stdin.on('data', read).on('end', detach).on('error', detach);
     await Promise.race([host.closed, crashed]);
     return ending;
@@ -123,9 +129,16 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
   }
 }
 
+function followTheme(report: string, terminal: Terminal, host: Connection): void {
+  const colour = decodeColour(report);
+  if (colour) host.sendNotification(panes.colours, colour);
+  // Many terminals do not report a change of theme, but the person has usually left the window to make it.
+  else if (report === FOCUS_IN || isThemeChange(report)) terminal.write(colourQuery());
+}
+
 /** The UI thread speaks to the host through our connection, so that what it sends keeps its order with the keys. */
 function relay(ui: Connection, host: Connection, summarize: () => void): void {
-  const notifications = [panes.input, panes.pointer, panes.view, panes.arrange, panes.colours];
+  const notifications = [panes.input, panes.pointer, panes.view, panes.arrange];
   const requests = [contract.readOnly, contract.down, panes.watch, panes.openShell, panes.closeShell, panes.scrollback];
   for (const type of notifications as Notification<unknown>[])
     ui.onNotification(type, (params) => host.sendNotification(type, params));

@@ -79,8 +79,6 @@ export interface Picture {
 export const picture: Notification<Picture> = { method: 'picture' };
 /** Bytes for the terminal that draw nothing, such as a bell. */
 export const signal: Notification<string> = { method: 'signal' };
-/** Answers with what went wrong, if it is known that the clipboard did not get the text. */
-export const copy: Request<string, string | null> = { method: 'copy' };
 /** Gives the terminal to another program, until `reclaim`. */
 export const lend: Request<undefined, void> = { method: 'lend' };
 export const reclaim: Notification<undefined> = { method: 'reclaim' };

@@ -12,6 +12,7 @@ import { oneLine, plural } from '../support/text.ts';
 import { BINDINGS } from './actions/bindings.ts';
 import { Keymap } from './actions/keymap.ts';
 import { announce } from './announce.ts';
+import { copyToClipboard } from './copy/clipboard.ts';
 import type { PaneSummary } from './crop.ts';
 import { withNews } from './focus.ts';
 import { Router } from './input/router.ts';
@@ -73,7 +74,7 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
       if (readOnly) ui.say('This client is read-only.', 'error');
     },
     holdKeys: (work) => router.hold(work),
-    copy: (text) => rpc.sendRequest(threads.copy, text),
+    copy: (text) => copyToClipboard(text, (bytes) => rpc.sendNotification(threads.signal, bytes)),
     say(text, tone = 'plain') {
       store.setState({ message: { text: oneLine(text), tone } });
       expiry.refresh();

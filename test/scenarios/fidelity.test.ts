@@ -22,7 +22,7 @@ test('a program gets the mouse, focus, keys, pastes and colours that it asked fo
   screen.wheel('up', { x, y });
   await gets('\x1b[<64;1;1M');
   await expect.poll(() => screen.terminal.modes.applicationCursorKeysMode).toBe(true);
-  expect(screen.raw()).toContain('\x1b[>1u');
+  expect(screen.raw()).toContain('\x1b[>5u');
   screen.type('\x1b[13;2u\x1b[27;2;13~\x1bOA\x1b');
   await gets('\x1b[13;2u\x1b[13;2u\x1bOA\x1b');
 
@@ -50,5 +50,5 @@ test('a program gets the mouse, focus, keys, pastes and colours that it asked fo
     mouseTrackingMode: 'none',
     sendFocusMode: false,
   });
-  expect(screen.raw().split('\x1b[>1u')).toHaveLength(screen.raw().split('\x1b[<u').length);
+  expect(screen.raw().split('\x1b[>5u')).toHaveLength(screen.raw().split('\x1b[<u').length);
 });

@@ -55,12 +55,19 @@ test('a missing program stops only its own pane, and says why', async () => {
 });
 
 test("a pane knows its role and project, and nothing of an outer agent's session", async () => {
-  const team = await startTeam({ roles: { PM01: { env: { PORT: 8080 } } }, env: { CLAUDECODE: '1', TMUX: 'outer' } });
+  const outer = {
+    CLAUDECODE: '1',
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    TMUX: 'outer',
+    VTE_VERSION: '7600',
+    WT_SESSION: 'x',
+  };
+  const team = await startTeam({ roles: { PM01: { env: { PORT: 8080 } } }, env: outer });
   await team.waitForState('PM01', 'idle');
   const [env] = team.role('PM01').values('env');
 
   expect(env).toMatchObject({ AGENTTEAM_ROLE: 'PM01', AGENTTEAM_PROJECT: team.root, PORT: '8080' });
-  expect(['CLAUDECODE', 'TMUX', 'NODE_ENV'].filter((name) => name in env)).toEqual([]);
+  expect([...Object.keys(outer), 'NODE_ENV'].filter((name) => name in env)).toEqual([]);
   const { stdout } = await execa('agentteam', ['send', 'ADMIN', 'Hello'], { cwd: '/', env, extendEnv: false });
   expect(stdout).toMatch(/001-PM01-to-ADMIN\.md$/);
 });

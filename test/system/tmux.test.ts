@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import stringWidth from 'string-width';
 import { expect, onTestFinished, test } from 'vitest';
+import which from 'which';
 import { recorded, recorder } from '../support/recorder.ts';
 import { AGENTTEAM, REPOSITORY } from '../support/sandbox.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -39,4 +41,25 @@ test('inside tmux the prefix is pressed twice, and the mouse, pastes, copies and
   screen.press('C-b', 'C-b', 'd');
   await screen.ended();
   expect(await team.status()).toMatchObject({ roles: [{ id: 'PM01' }, { id: 'DEV01' }, { id: 'QA01' }] });
+});
+
+test('new emoji show through tmux, and so do links where tmux knows them', async () => {
+  const text = 'A🫠B🥲C\r\n\x1b]8;;https://example.com/pull/7\x07the pull request\x1b]8;;\x07\r\n';
+  const team = await startTeam({
+    roles: { PM01: { agent: 'prints' } },
+    config: { agents: { prints: recorder(text) } },
+  });
+  const program = which.sync('tmux');
+  const flags = ['-u', '-S', join(team.base, 'tmux'), '-f', '/dev/null', '-T', 'hyperlinks'];
+  const tmux = async (...args: string[]) => (await execa(program, [...flags, ...args], { reject: false })).stdout;
+  const screen = openScreen({ command: [program, ...flags, 'new', ...AGENTTEAM], cwd: team.root, env: team.env });
+  onTestFinished(async () => void (await tmux('kill-server')));
+  await screen.waitFor('ready PM01');
+
+  const [, emoji, link] = (await tmux('capture-pane', '-p')).split('\n');
+  expect(emoji).toMatch(/^A🫠B🥲C +│/);
+  expect(link).toMatch(/^the pull request +│/);
+  expect(stringWidth(emoji.split('│')[0])).toBe(link.indexOf('│'));
+  const knowsLinks = Number.parseFloat((await tmux('-V')).replace(/^\D+/, '')) >= 3.4;
+  expect(/\x1b\]8;[^;]*;https:\/\/example\.com\/pull\/7\x1b\\the pull/.test(screen.raw())).toBe(knowsLinks);
 });

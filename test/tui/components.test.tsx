@@ -4,7 +4,9 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { stateLabel } from '../../src/tui/chrome/role-label.ts';
 import { Title } from '../../src/tui/chrome/title.tsx';
+import { applyKey } from '../../src/tui/dialogs/editor.ts';
 import { form } from '../../src/tui/dialogs/form.tsx';
+import { draw } from '../../src/tui/screen/region.ts';
 
 const frameOf = (element) => stripVTControlCharacters(render(element).lastFrame());
 
@@ -34,4 +36,15 @@ test('a form edits at its cursor, and submits what it shows', () => {
   expect(frameOf(dialog.view({ cols: 60, rows: 20 }))).toMatch(/To +‹ QA01 ›.*Title +限流/s);
   expect(dialog.onKey({ name: 'Enter', text: '' })).toBeNull();
   expect(submitted).toEqual(['QA01', '限流']);
+});
+
+test.each(['👩‍👩‍👧', '🇺🇦', '❤️', 'e\u0301'])('neither a narrow title nor Backspace cuts %s apart', (char) => {
+  for (let width = 20; width < 24; width++) {
+    const [row] = draw(<Title width={width} focused={false} name="1 A" detail={char.repeat(30)} />, width);
+    const shown = row.map(([text]) => text).join('');
+    expect(shown).toContain(char);
+    expect(shown.replaceAll(char, '')).toMatch(/^[ 1A…─]+$/);
+  }
+  const backspace = { name: 'Backspace', text: '' };
+  expect(applyKey({ before: char + char, after: '' }, backspace, false).before).toBe(char);
 });

@@ -6,7 +6,12 @@ import type { Ui } from '../ui.ts';
 import { copyOf, copyText, enterScrollback, setCopy } from './mode.ts';
 import { type Copy, lastTop, moveTo, scrollBy, selectedText } from './state.ts';
 
+import type { FlatText, Point } from './text.ts';
+
 export const WHEEL_ROWS = 3;
+/** A path, an address or `file.ts:12` is one word. Quotes, brackets and a sentence's last mark are not part of it. */
+const WORD = /[^\s"'`()[\]{}<>|,;\u2500-\u259f]+(?<![.:!?])/gu;
+const LINE = /.+/gsu;
 
 /** The wheel goes back into the scrollback, and comes out again at its end. */
 export function wheelScrollback(ui: Ui, pane: string, step: number): void {
@@ -18,20 +23,41 @@ export function wheelScrollback(ui: Ui, pane: string, step: number): void {
   });
 }
 
-/** Selects from a press to its release, and copies. Dragging past the top or bottom scrolls. */
-export function selectByDrag(ui: Ui, pane: string, rect: Rect, press: MouseEvent): Gesture {
-  let dragged = false;
+/**
+ * Selects from a press to its release, and copies. Dragging past the top or bottom scrolls.
+ * The second click in a row selects by words, and the third by lines.
+ */
+export function selectByMouse(ui: Ui, pane: string, rect: Rect, press: MouseEvent, clicks: number): Gesture {
+  const unit = clicks === 1 ? null : clicks === 2 ? WORD : LINE;
   const under = (copy: Copy, { x, y }: MouseEvent): Copy => moveTo(copy, { x: x - rect.x, y: copy.top + y - rect.y });
-  return (event) => {
-    if (event.action === 'release' && !dragged) return;
+  let origin: Point | undefined;
+  let selecting = false;
+  const select = (event: MouseEvent): void => {
+    selecting = true;
     byMouse(ui, pane, (copy) => {
-      const selection = dragged ? copy.selection : { anchor: under(copy, press).cursor, kind: 'characters' as const };
-      dragged = true;
-      if (event.action === 'drag') return { ...under(copy, event), selection };
-      copyText(ui, selectedText(copy));
-      return copy.byMouse ? undefined : { ...copy, selection: null };
+      origin ??= under(copy, press).cursor;
+      const moved = under(copy, event);
+      const [anchor, cursor] = unit ? widened(copy.text, origin, moved.cursor, unit) : [origin, moved.cursor];
+      return { ...moved, cursor, selection: { anchor, kind: 'characters' } };
     });
   };
+  if (unit) select(press);
+  return (event) => {
+    if (event.action === 'drag') select(event);
+    else if (selecting) {
+      byMouse(ui, pane, (copy) => {
+        copyText(ui, selectedText(copy));
+        return copy.byMouse ? undefined : moveTo({ ...copy, selection: null }, copy.cursor);
+      });
+    }
+  };
+}
+
+/** The ends of a selection, each moved outwards to the end of the word or line that it is in. */
+function widened(text: FlatText, anchor: Point, cursor: Point, unit: RegExp): [anchor: Point, cursor: Point] {
+  const [from, to] = [text.matchAt(anchor, unit), text.matchAt(cursor, unit)];
+  const [start, end] = from[0] <= to[0] ? [from[0], to[1] - 1] : [from[1] - 1, to[0]];
+  return [text.pointAt(start), text.pointAt(end)];
 }
 
 function byMouse(ui: Ui, pane: string, change: (copy: Copy) => Copy | undefined): void {

@@ -70,6 +70,19 @@ export class FlatText {
     return { x: this.#xs[at] ?? 0, y: this.#starts.findLastIndex((start) => start <= at) };
   }
 
+  /** The offsets of the match that a point is in, within its line. With none, those of the point's own character. */
+  matchAt(point: Point, pattern: RegExp): [start: number, end: number] {
+    const [at, after] = this.spanAt(point);
+    const lineStart = at === 0 ? 0 : this.string.lastIndexOf('\n', at - 1) + 1;
+    const line = this.string.slice(lineStart, this.string.indexOf('\n', at));
+    // Past a line's end, the point counts as on its last character.
+    const column = Math.min(at - lineStart, line.length - 1);
+    for (const { index, 0: match } of line.matchAll(pattern))
+      if (index <= column && column < index + match.length)
+        return [lineStart + index, lineStart + index + match.length];
+    return [at, after];
+  }
+
   /** From one cell to another, both included. */
   between(from: Point, to: Point): string {
     return this.string.slice(this.spanAt(from)[0], this.spanAt(to)[1]).replace(/\n$/, '');

@@ -8,10 +8,15 @@ export interface Edit {
 }
 
 const NEWLINE_KEYS = ['C-j', 'M-Enter', 'S-Enter'];
+/** Splits text into what a person sees as characters. */
+const characters = new Intl.Segmenter();
+/** In UTF-16 units, with room for a row of flags, which can only be paired from its start. */
+const LONGEST_CHARACTER = 256;
 
 /** The usual line-editing keys. */
 export function applyKey({ before, after }: Edit, { name, text }: Key, multiline: boolean): Edit {
-  const last = /.$/su.exec(before.slice(-2))?.[0] ?? '';
+  const tail = before.slice(-LONGEST_CHARACTER);
+  const last = characters.segment(tail).containing(tail.length - 1)?.segment ?? '';
   const next = firstChar(after);
   const shorter = before.slice(0, before.length - last.length);
   const lineStart = before.lastIndexOf('\n') + 1;
@@ -43,5 +48,5 @@ export function applyKey({ before, after }: Edit, { name, text }: Key, multiline
 }
 
 export function firstChar(text: string): string {
-  return /^./su.exec(text)?.[0] ?? '';
+  return characters.segment(text.slice(0, LONGEST_CHARACTER)).containing(0)?.segment ?? '';
 }

@@ -3,6 +3,7 @@ import { FOCUS_IN, FOCUS_OUT, type Modes } from '../../terminal/cells.ts';
 import type { Route } from '../threads.ts';
 import { bytesFor, decodeKey } from './keys.ts';
 import { decodeMouse } from './mouse.ts';
+import { isThemeChange } from './reports.ts';
 import type { Token } from './tokenizer.ts';
 
 export interface KeyTargets {
@@ -56,6 +57,10 @@ export class KeyPath {
 function leavesRouteAlone({ kind, bytes }: Token): boolean {
   if (kind !== 'key' || bytes.length < 3) return false;
   return (
-    bytes === FOCUS_IN || bytes === FOCUS_OUT || bytes.startsWith('\x1b]') || decodeMouse(bytes)?.action === 'hover'
+    bytes === FOCUS_IN ||
+    bytes === FOCUS_OUT ||
+    isThemeChange(bytes) ||
+    bytes.startsWith('\x1b]') ||
+    decodeMouse(bytes)?.action === 'hover'
   );
 }

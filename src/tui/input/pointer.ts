@@ -1,7 +1,7 @@
 import * as panes from '../../api/panes.ts';
 import { borderMover } from '../actions/layout.ts';
 import { tabsOf } from '../chrome/tabs.tsx';
-import { selectByDrag, WHEEL_ROWS, wheelScrollback } from '../copy/mouse.ts';
+import { selectByMouse, WHEEL_ROWS, wheelScrollback } from '../copy/mouse.ts';
 import { firstRowShown } from '../crop.ts';
 import { focusOn } from '../focus.ts';
 import { contains, inside, type Rect, TREE } from '../layout.ts';
@@ -9,21 +9,36 @@ import { treeClick, treeScroll } from '../tree/mouse.ts';
 import { arrangementOf, type Ui } from '../ui.ts';
 import { encodeMouse, isLeftButton, type MouseEvent, wheelStep } from './mouse.ts';
 
+/** As on most desktops. */
+const NEXT_CLICK_MS = 500;
+
 /** What takes the events from a press to its release, wherever the pointer goes meanwhile. */
 export type Gesture = (event: MouseEvent) => void;
 
 /** Returns the handler for the mouse. */
 export function pointerRouter(ui: Ui): Gesture {
   let gesture: Gesture | undefined;
+  const countClicks = clickCounter();
   return (event) => {
     if (event.action === 'drag' || event.action === 'release') gesture?.(event);
     if (event.action === 'release') gesture = undefined;
-    if (event.action === 'press') gesture = press(ui, event);
+    if (event.action === 'press') gesture = press(ui, event, countClicks(event));
     if (event.action === 'wheel' || event.action === 'hover') pass(ui, event);
   };
 }
 
-function press(ui: Ui, event: MouseEvent): Gesture | undefined {
+/** Terminals report each press alone. This says whether one is the first, second or third in a row at its cell. */
+function clickCounter(): (press: MouseEvent) => number {
+  let last = { place: '', at: 0, clicks: 0 };
+  return ({ code, x, y }) => {
+    const [place, at] = [`${code} ${x} ${y}`, performance.now()];
+    const again = place === last.place && at - last.at < NEXT_CLICK_MS;
+    last = { place, at, clicks: again ? (last.clicks % 3) + 1 : 1 };
+    return last.clicks;
+  };
+}
+
+function press(ui: Ui, event: MouseEvent, clicks: number): Gesture | undefined {
   const state = ui.store.getState();
   const arrangement = arrangementOf(state);
   const { tiles, tabs, borders } = arrangement;
@@ -34,7 +49,7 @@ function press(ui: Ui, event: MouseEvent): Gesture | undefined {
   const tile = tiles.find((candidate) => contains(candidate, event));
   if (tile && event.y > tile.y) {
     const rect = inside(tile);
-    if (tile.id !== TREE) return pressInPane(ui, tile.id, rect, event);
+    if (tile.id !== TREE) return pressInPane(ui, tile.id, rect, event, clicks);
     if (isLeftButton(event)) treeClick(ui, event.x - rect.x, event.y - rect.y);
     return undefined;
   }
@@ -49,9 +64,9 @@ function press(ui: Ui, event: MouseEvent): Gesture | undefined {
   };
 }
 
-function pressInPane(ui: Ui, pane: string, rect: Rect, event: MouseEvent): Gesture | undefined {
+function pressInPane(ui: Ui, pane: string, rect: Rect, event: MouseEvent, clicks: number): Gesture | undefined {
   focusOn(ui, pane);
-  if (!takesMouse(ui, pane)) return isLeftButton(event) ? selectByDrag(ui, pane, rect, event) : undefined;
+  if (!takesMouse(ui, pane)) return isLeftButton(event) ? selectByMouse(ui, pane, rect, event, clicks) : undefined;
   forward(ui, pane, rect, event);
   return (next) => forward(ui, pane, rect, next);
 }

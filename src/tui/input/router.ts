@@ -1,4 +1,5 @@
-import * as panes from '../../api/panes.ts';
+import type * as panes from '../../api/panes.ts';
+import { saveColours } from '../../api/saved-colours.ts';
 import { messageOf } from '../../support/errors.ts';
 import { FOCUS_IN, FOCUS_OUT, PLAIN_MODES } from '../../terminal/cells.ts';
 import { copyKey } from '../copy/keys.ts';
@@ -10,11 +11,11 @@ import type { Ui } from '../ui.ts';
 import { bytesFor, decodeKey, type Key } from './keys.ts';
 import { decodeMouse, type MouseEvent, wheelStep } from './mouse.ts';
 import { type Gesture, pointerRouter } from './pointer.ts';
+import { decodeColour, isThemeChange } from './reports.ts';
 import type { Token } from './tokenizer.ts';
 
 /** As tmux's repeat-time. */
 const REPEAT_MS = 500;
-const COLOUR_REPORT = /^\x1b\]1([01]);rgba?:([\da-f]{1,4}\/[\da-f]{1,4}\/[\da-f]{1,4})/i;
 
 /** Decides where input goes. Everything but the prefix goes to the focused pane, byte for byte. */
 export class Router {
@@ -89,13 +90,12 @@ export class Router {
   #report(bytes: string): boolean {
     if (bytes.length < 3) return false;
     const mouse = decodeMouse(bytes);
-    const [, layer, colour] = COLOUR_REPORT.exec(bytes) ?? [];
-    const { store, rpc } = this.#ui;
+    const colour = decodeColour(bytes);
+    const { store } = this.#ui;
     if (mouse) this.#mouse(mouse);
-    else if (colour)
-      rpc.sendNotification(panes.colours, { [layer === '0' ? 'foreground' : 'background']: `rgb:${colour}` });
+    else if (colour) saveColours(colour);
     else if (bytes === FOCUS_IN || bytes === FOCUS_OUT) store.setState({ inFront: bytes === FOCUS_IN });
-    else return bytes.startsWith('\x1b]');
+    else return bytes.startsWith('\x1b]') || isThemeChange(bytes);
     return true;
   }
 
@@ -111,14 +111,16 @@ export class Router {
     const ui = this.#ui;
     const { prefixed, dialog, focus, copies } = ui.store.getState();
     const isPrefix = key.name === ui.prefix;
-    const binding = prefixed || performance.now() < this.#repeatUntil ? ui.keymap.bindingFor(key.name) : undefined;
+    // A binding to the very letter outranks that of its Latin key.
+    const name = ui.keymap.bindingFor(key.text) ? key.text : key.name;
+    const binding = prefixed || performance.now() < this.#repeatUntil ? ui.keymap.bindingFor(name) : undefined;
     this.#repeatUntil = 0;
     if (prefixed || isPrefix) this.#send();
     if (prefixed) ui.store.setState({ prefixed: false });
     if (dialog) {
       this.#inDialog(dialog, key);
     } else if (prefixed ? !isPrefix : binding?.repeats) {
-      binding?.run(ui, key.name);
+      binding?.run(ui, name);
       if (binding?.repeats) this.#repeatUntil = performance.now() + REPEAT_MS;
     } else if (isPrefix && !prefixed) ui.store.setState({ prefixed: true });
     else if (focus === TREE) treeKey(ui, key);
@@ -130,7 +132,9 @@ export class Router {
   #inDialog(dialog: Dialog, key: Key): void {
     const { store, prefix } = this.#ui;
     const leaving = key.name === prefix && !dialog.holdsDraft;
-    const next = dialog.onKey(leaving ? { name: 'Escape', text: '' } : key);
+    // Only a real y agrees. On its key is the letter with which the Russian for "no" begins.
+    const meant = key.name === 'y' ? { ...key, name: key.text } : key;
+    const next = dialog.onKey(leaving ? { name: 'Escape', text: '' } : meant);
     // Its action may have opened another dialog, which then stays.
     if (store.getState().dialog === dialog) store.setState({ dialog: next, prefixed: leaving && !next });
   }

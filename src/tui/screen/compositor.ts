@@ -1,4 +1,5 @@
 import type { Cursor, Row } from '../../terminal/cells.ts';
+import { splitStyle, styleWithLink } from '../../terminal/links.ts';
 import { type Depth, reduceStyle } from './colour.ts';
 import { Pen } from './pen.ts';
 
@@ -26,13 +27,15 @@ export class Compositor {
   readonly #cols: number;
   readonly #lines: Line[];
   readonly #depth: Depth;
+  readonly #links: boolean;
   readonly #reduced = new Map<string, string>();
   readonly #pen: Pen;
 
-  constructor(cols: number, rows: number, depth: Depth) {
+  constructor(cols: number, rows: number, depth: Depth, links = true) {
     const all = (value: string): string[] => new Array(cols).fill(value);
     this.#cols = cols;
     this.#depth = depth;
+    this.#links = links;
     this.#pen = new Pen(cols);
     this.#lines = Array.from({ length: rows }, () => ({
       chars: all(' '),
@@ -82,7 +85,8 @@ export class Compositor {
     let reduced = this.#reduced.get(style);
     if (reduced === undefined) {
       if (this.#reduced.size === MOST_STYLES) this.#reduced.clear();
-      reduced = reduceStyle(style, this.#depth);
+      const [parameters, address] = splitStyle(style);
+      reduced = styleWithLink(reduceStyle(parameters, this.#depth), this.#links ? address : '');
       this.#reduced.set(style, reduced);
     }
     return reduced;

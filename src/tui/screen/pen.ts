@@ -1,9 +1,12 @@
 import type { Cursor } from '../../terminal/cells.ts';
+import { splitStyle } from '../../terminal/links.ts';
 
 /** Box drawing, kana, Chinese and Hangul: beyond the alphabets, these are what every terminal gives the same width. */
 const AGREED = /^[\u2500-\u25fc\u3000-\u3029\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff60]$/;
 /** A longer update may arrive in parts, so the terminal is asked to show it whole, and the cursor hides meanwhile. */
 const ONE_PACKET = 1200;
+/** The parts of a link are written apart. A terminal underlines together those with the same id and address. */
+const LINK_ID = 'id=pane';
 
 /** Writes cells in few bytes, by keeping track of the terminal's cursor and style. It begins with a clear screen. */
 export class Pen {
@@ -29,8 +32,9 @@ export class Pen {
   /** Returns whether all terminals agree on its width. If not, what follows is placed outright. */
   write(char: string, style: string, width: number): boolean {
     this.#use(style);
-    this.#bytes += char;
     const agreed = (char.length === 1 && char < '\u0590' && char !== '\xad') || AGREED.test(char);
+    // A terminal that draws it in one cell would leave in the second what was there before.
+    this.#bytes += agreed || width === 1 ? char : `\x1b[2X${char}`;
     this.x = agreed && this.x + width < this.#cols ? this.x + width : -1;
     return agreed;
   }
@@ -42,6 +46,8 @@ export class Pen {
 
   /** All that was written since the last time. The cursor is placed even when hidden: input methods open there. */
   finish({ x, y, visible }: Cursor): string {
+    // Whatever writes to the terminal next must not become part of a link.
+    if (this.style.includes(' ')) this.#use(splitStyle(this.style)[0]);
     this.moveTo(x, y);
     const long = this.#bytes.length > ONE_PACKET;
     const hide = this.#visible && (long || !visible);
@@ -54,7 +60,9 @@ export class Pen {
 
   #use(style: string): void {
     if (style === this.style) return;
-    this.#bytes += `\x1b[${style && this.style ? '0;' : ''}${style}m`;
+    const [[had, hadAddress], [parameters, address]] = [splitStyle(this.style), splitStyle(style)];
+    if (parameters !== had) this.#bytes += `\x1b[${parameters && had ? '0;' : ''}${parameters}m`;
+    if (address !== hadAddress) this.#bytes += `\x1b]8;${address && LINK_ID};${address}\x1b\\`;
     this.style = style;
   }
 }

@@ -1,14 +1,14 @@
 import { writeSync } from 'node:fs';
 import { onExit } from 'signal-exit';
 import { type Modes, PLAIN_MODES } from '../../terminal/cells.ts';
+import { colourQuery, PING } from '../input/reports.ts';
 import type { Size } from '../layout.ts';
 
-/** The alternate screen, no wrapping at the margin, bracketed paste and focus events. */
-const ENTER = '\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1004h';
-const LEAVE = '\x1b[0m\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
+/** The alternate screen, no wrapping at the margin, bracketed paste, focus events and changes of theme. */
+const ENTER = '\x1b[?1049h\x1b[?7l\x1b[?2004h\x1b[?1004h\x1b[?2031h';
+const LEAVE = '\x1b[0m\x1b[?2031l\x1b[?1004l\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l';
 const MOUSE_ON = '\x1b[?1000h\x1b[?1002h\x1b[?1006h';
 const MOUSE_OFF = '\x1b[?1006l\x1b[?1002l\x1b[?1000l';
-const ASK_COLOURS = '\x1b]10;?\x1b\\\x1b]11;?\x1b\\';
 
 export function terminalSize(): Size {
   return { cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 };
@@ -26,8 +26,7 @@ export class Terminal {
     this.#mouse = mouse;
     this.#forget = onExit(() => this.giveBack());
     process.stdin.setRawMode(true).resume();
-    // The Linux console prints the queries that it does not know.
-    this.write(ENTER + (this.#mouse ? MOUSE_ON : '') + (process.env.TERM === 'linux' ? '' : ASK_COLOURS));
+    this.write(ENTER + (this.#mouse ? MOUSE_ON : '') + colourQuery() + PING);
   }
 
   giveBack(): void {
@@ -63,11 +62,6 @@ export class Terminal {
     if (modes !== this.#modes && this.#forget) this.write(this.#change(modes));
   }
 
-  /** OSC 52, which reaches the person's own machine over SSH. */
-  copy(text: string): void {
-    this.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
-  }
-
   #change(modes: Modes): string {
     const [before, after] = [this.#requests(this.#modes), this.#requests(modes)];
     this.#modes = modes;
@@ -77,7 +71,8 @@ export class Terminal {
   #requests({ applicationCursor, kittyKeys, otherKeys, cursorShape, mouse }: Modes): string[] {
     return [
       applicationCursor ? '\x1b[?1h' : '\x1b[?1l',
-      kittyKeys ? '\x1b[>1u' : '\x1b[<u',
+      // With the first level we ask for each key's place on the base layout.
+      kittyKeys ? '\x1b[>5u' : '\x1b[<u',
       `\x1b[>4;${otherKeys || Number(kittyKeys)}m`,
       `\x1b[${cursorShape} q`,
       // Most terminals turn the mouse off altogether with any one of its modes.
