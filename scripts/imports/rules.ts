@@ -14,7 +14,8 @@ const FLOORS = [
 
 /** Each is a process of its own, so others reach it through `api/`. The value lists the files that start or embed it. */
 const PROCESSES: Record<string, string[]> = {
-  server: ['cli/serve.ts'],
+  server: ['cli/processes.ts'],
+  host: ['cli/processes.ts', 'commands/doctor/roles.ts'],
 };
 
 const SPECIFIER = /(?:\bfrom |\bimport |\bimport\(|\bdeclare module )'(\.[^']+)'/g;

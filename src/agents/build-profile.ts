@@ -3,7 +3,7 @@ import { stringify as toToml } from 'smol-toml';
 import { type AgentEntry, KEYS } from '../config/schema/agents.ts';
 import { UserError } from '../support/errors.ts';
 import type { Adapter, Launch, LaunchRequest, Profile } from './profile.ts';
-import { type ScreenRules, type StateRule, screenReader } from './screen-rules.ts';
+import type { ScreenRules, StateRule } from './screen-rules.ts';
 import { fillTree, fillWords, type Values } from './template.ts';
 
 /** Turns an agent's entry, with all its overrides merged in, into its profile. */
@@ -16,8 +16,6 @@ export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile 
     takesInstructions: adapter.prepare !== undefined || /\$\{instructions(?:_file)?\}/.test(templates),
     interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),
     screen,
-    seesBox: screen.seesBox,
-    read: screenReader(screen),
     launch: (request) => launch(entry, adapter, request),
     findConversation: adapter.findConversation,
     usage: adapter.usage,

@@ -43,14 +43,6 @@ export function prepareProgram(
   };
 }
 
-export function writeFiles<Prepared extends { files: Record<string, string> }>(program: Prepared): Prepared {
-  for (const [file, text] of Object.entries(program.files)) {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
-  }
-  return program;
-}
-
 export function writeInstructions(project: Project, role: Role): void {
   const file = instructionsFile(project, role);
   mkdirSync(dirname(file), { recursive: true });

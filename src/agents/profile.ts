@@ -1,5 +1,4 @@
 import type { Role } from '../config/project.ts';
-import type { Screen } from '../terminal/screen.ts';
 import type { ScreenRules } from './screen-rules.ts';
 import type { Values } from './template.ts';
 
@@ -86,6 +85,4 @@ export interface Profile extends Pick<Adapter, 'findConversation' | 'usage'> {
   interrupt: string[];
   screen: ScreenRules;
   launch(request: LaunchRequest): Launch;
-  seesBox: boolean;
-  read(screen: Screen, now: number): Reading;
 }

@@ -27,14 +27,12 @@ const SHIPPED = new Map(
   }),
 );
 
-/** No program is started and nothing is typed, so there is only ever one reading. */
+/** No program is started and nothing is typed. */
 const NO_PANE: Profile = {
   ...buildProfile({}),
   takesInstructions: true,
   screen: { seesBox: true, rules: [] },
-  seesBox: true,
   interrupt: [],
-  read: () => ({ state: 'idle', box: null, why: 'it has no pane, and collects its tickets with agentteam mcp' }),
 };
 
 /** The profile of a built-in agent or of an entry under `agents`, which is laid over the one that it extends. */

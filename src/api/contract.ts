@@ -10,7 +10,11 @@ export const PROTOCOL = 4;
 export interface Hello {
   protocol: number;
   version: string;
+  /** Missing in the first release. */
+  installedAt?: number;
   pid: number;
+  /** The process id of a server's host. */
+  host?: number;
 }
 
 // These three never change, so that any client can look at any server, and stop it.
@@ -47,5 +51,5 @@ export const attach: Request<undefined, Attached> = { method: 'attach' };
 export const readOnly: Request<undefined, void> = { method: 'read-only' };
 
 export const snapshot: Notification<Snapshot> = { method: 'snapshot' };
-/** The server is stopping because it was asked to. */
+/** From the host: the team is stopping because it was asked to. */
 export const stopping: Notification<undefined> = { method: 'stopping' };

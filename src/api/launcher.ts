@@ -8,61 +8,81 @@ import { UserError } from '../support/errors.ts';
 import { selfCommand } from '../support/install.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
-import { type Client, connect } from './client.ts';
-
-/** The exit code of a server that found the project's lock taken. */
-export const LOCK_TAKEN = 3;
+import { type Client, connect, connectHost, connectIfRunning, hostPid } from './client.ts';
+import { LOCK_TAKEN } from './runtime.ts';
 
 const START_TIMEOUT_MS = 60_000;
 const POLL_MS = 25;
 
-/** Connects to a project's server, and starts it if need be. A running team is reached even if its config is broken. */
+/** The host makes many small objects that die at once. V8 would otherwise keep up to 48 MB for them. */
+const NODE_FLAGS = ['--max-semi-space-size=1'];
+
+/** Connects to a project's server, and starts the team if need be. One that runs is reached even if its config is broken. */
 export async function ensureServer(
   root: string,
   load: (root: string) => Project,
   args: string[] = [],
 ): Promise<Client> {
-  const running = await connect(root);
-  if (running) return running;
-  // Read here first, so that a mistake is reported to the person and not to a log.
-  const project = load(root);
-  for (const role of project.roles) instructionsFor(project, role);
-  return launchServer(project, args);
+  return (await connectIfRunning(root)) ?? launch(loadWhole(root, load), args);
 }
 
-/** Starts a project's server in the background, and connects once it, or a rival that won the lock, answers. */
-async function launchServer(project: Project, args: string[] = []): Promise<Client> {
+/** Reads all that a server reads as it starts, so that a mistake is reported to the person and not to a log. */
+export function loadWhole(root: string, load: (root: string) => Project): Project {
+  const project = load(root);
+  for (const role of project.roles) instructionsFor(project, role);
+  return project;
+}
+
+/** Starts a project's host in the background, and connects once its server, or that of a rival that won the lock, answers. */
+async function launch(project: Project, args: string[]): Promise<Client> {
+  const { root } = project;
   prepareLogs(project.workspace);
   const log = join(project.workspace.logs, 'server.log');
-  const deadline = Date.now() + START_TIMEOUT_MS;
+  const deadline = performance.now() + START_TIMEOUT_MS;
+  const inTime = (): boolean => performance.now() < deadline;
 
-  while (Date.now() < deadline) {
+  while (inTime()) {
     const output = openSync(log, 'a');
     const logged = statSync(log).size;
     const [node, script] = selfCommand;
-    const server = execa(node, [script, 'serve', ...args], {
-      cwd: project.root,
+    const host = execa(node, [...NODE_FLAGS, script, 'serve', ...args], {
+      cwd: root,
       // Started from another team's pane, it must not count as that pane's, or end with it.
-      env: { AGENTTEAM_PROJECT: project.root, AGENTTEAM_ROLE: undefined, [TAG_VARIABLE]: undefined },
+      env: { AGENTTEAM_PROJECT: root, AGENTTEAM_ROLE: undefined, [TAG_VARIABLE]: undefined },
       stdio: ['ignore', output as 1, output as 2],
       detached: true,
       cleanup: false,
       reject: false,
     });
-    server.unref();
+    host.unref();
     closeSync(output);
 
     let client: Client | null = null;
-    while (!client && server.exitCode === null && server.signalCode === null && Date.now() < deadline) {
+    while (!client && host.exitCode === null && host.signalCode === null && inTime()) {
       await sleep(POLL_MS);
-      client = await connect(project.root);
+      client = await connect(root);
     }
-    // One of ours that is slow to start could otherwise take the lock after the rival's `down`.
-    if (client && client.server.pid !== server.pid) server.kill('SIGKILL');
-    if (client) return client;
-    if (server.exitCode !== LOCK_TAKEN && Date.now() < deadline) {
+    if (client) {
+      // One of ours that is slow to start could otherwise take the lock after the rival's `down`.
+      if (client.server.host !== host.pid) host.kill('SIGKILL');
+      return client;
+    }
+    if (host.exitCode === LOCK_TAKEN) await refuseIfOutOfReach(root);
+    else if (inTime()) {
       throw new UserError(`The server did not start. ${readFileSync(log).subarray(logged).toString().trim()}`);
     }
   }
   throw new UserError(`The server did not answer within a minute. See ${log}.`);
+}
+
+/** A rival that is starting or stopping answers or ends within moments. One that does neither is not waited for. */
+async function refuseIfOutOfReach(root: string): Promise<void> {
+  const host = await connectHost(root);
+  host?.close();
+  const pid = hostPid(root);
+  if (host || !pid) return;
+  throw new UserError(
+    `This project's team is running as process ${pid}, but cannot be reached. ` +
+      `If it was started with another AGENTTEAM_RUNTIME_DIR, use that one. \`kill ${pid}\` stops it.`,
+  );
 }

@@ -1,7 +1,14 @@
 import { createHash } from 'node:crypto';
 import { lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../support/errors.ts';
+
+/** The exit code of a host that found the project's lock taken. */
+export const LOCK_TAKEN = 3;
+
+/** The host's socket, or the server's. */
+export type SocketName = 'host' | 'sock';
 
 /** Socket paths longer than this are cut without a word. */
 const LONGEST_SOCKET_PATH = 103;
@@ -20,7 +27,7 @@ function runtimeFolder(): string {
 
 /** The path of one of a project's runtime files, such as `sock` or `lock`. */
 export function runtimeFile(root: string, extension: string): string {
-  const path = join(runtimeFolder(), `${createHash('sha256').update(root).digest('hex').slice(0, 16)}.${extension}`);
+  const path = join(runtimeFolder(), fileName(root, extension));
   if (Buffer.byteLength(path) > LONGEST_SOCKET_PATH) {
     throw new UserError(`${path} is too long for a socket. Set AGENTTEAM_RUNTIME_DIR to a shorter folder.`);
   }
@@ -32,4 +39,14 @@ export function knownRoots(): string[] {
   const folder = runtimeFolder();
   const files = readdirSync(folder).filter((name) => name.endsWith('.root'));
   return files.map((name) => readFileSync(join(folder, name), 'utf8')).sort();
+}
+
+/** The host's lock, which holds its process id. It is kept where no temp cleaner deletes it. */
+export function hostLockFile(root: string): string {
+  const folder = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
+  return join(folder, 'agentteam', fileName(root, 'lock'));
+}
+
+function fileName(root: string, extension: string): string {
+  return `${createHash('sha256').update(root).digest('hex').slice(0, 16)}.${extension}`;
 }

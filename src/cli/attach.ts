@@ -1,5 +1,6 @@
 import type { Client } from '../api/client.ts';
 import { UserError } from '../support/errors.ts';
+import { isOlder } from '../support/install.ts';
 import { findRoot } from '../support/project-root.ts';
 import type { Ending } from '../tui/run.ts';
 import { hasTerminal } from './terminal.ts';
@@ -36,6 +37,9 @@ export async function attachAtOnce(args: string[]): Promise<boolean> {
   const bare = args.length === 0 || (args.length === 1 && args[0] === 'tui');
   const root = bare && hasTerminal() && !process.env.AGENTTEAM_ROLE && findRoot(process.cwd());
   const client = root && (await (await import('../api/client.ts')).connect(root));
-  if (client) await attach(root, client);
-  return Boolean(client);
+  if (!client) return false;
+  const current = !isOlder(client.server);
+  if (current) await attach(root, client);
+  else client.close();
+  return current;
 }

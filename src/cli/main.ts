@@ -1,14 +1,14 @@
 import { hasCode, messageOf, UserError } from '../support/errors.ts';
 import { inert } from '../support/text.ts';
 import { attachAtOnce } from './attach.ts';
+import { becomeProcess } from './processes.ts';
 
 // `agentteam tickets | head` closes the pipe early, which is no fault.
 process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
 
 try {
   const args = process.argv.slice(2);
-  // Before the server's code is loaded, which alone would grow the heap for good.
-  if (args[0] === 'serve') (await import('../terminal/heap.ts')).keepHeapSmall();
+  await becomeProcess(args);
   if (!(await attachAtOnce(args))) await runCommand(args);
 } catch (error) {
   console.error(process.env.AGENTTEAM_DEBUG ? error : `agentteam: ${inert(messageOf(error))}`);

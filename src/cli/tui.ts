@@ -1,12 +1,13 @@
-import { createInterface } from 'node:readline/promises';
 import * as z from 'zod';
 import { requireServer } from '../api/client.ts';
 import { ensureServer } from '../api/launcher.ts';
+import { upgrade } from '../api/upgrade.ts';
 import { init } from '../commands/init/init.ts';
 import { prefixKey } from '../config/schema/keys.ts';
 import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
 import { CONFIG_FILE, findRoot, requireRoot } from '../support/project-root.ts';
+import { askYesOrNo } from '../support/question.ts';
 import { type Call, defineCommand } from '../team/command.ts';
 import { askColours } from '../tui/ask-colours.ts';
 import { attach } from './attach.ts';
@@ -24,19 +25,16 @@ export const tui = defineCommand({
   async run({ prefix, readOnly }, call) {
     requireTerminal('tui');
     const root = readOnly ? requireRoot(call.cwd) : (findRoot(call.cwd) ?? (await offerInit(call)));
-    if (!readOnly) await askColours();
-    const client = readOnly ? await requireServer(root) : await ensureServer(root, loadProject);
-    await attach(root, client, { prefix, readOnly });
+    if (readOnly) return attach(root, await requireServer(root), { prefix, readOnly });
+    await askColours();
+    await upgrade(root, loadProject);
+    await attach(root, await ensureServer(root, loadProject), { prefix, readOnly });
   },
 });
 
 async function offerInit(call: Call): Promise<string> {
-  const prompt = createInterface(process.stdin, process.stdout);
-  const answer = await prompt
-    .question(`There is no ${CONFIG_FILE} here. Run \`agentteam init\` in ${call.cwd}? [Y/n] `)
-    .catch(() => 'n');
-  prompt.close();
-  if (!/^(y|yes|)$/i.test(answer.trim())) throw new UserError('Nothing was changed. `agentteam demo` needs no setup.');
+  const agreed = await askYesOrNo(`There is no ${CONFIG_FILE} here. Run \`agentteam init\` in ${call.cwd}?`, true);
+  if (!agreed) throw new UserError('Nothing was changed. `agentteam demo` needs no setup.');
   const result = await init.run(init.input.parse({}), call);
   if (result.advice) throw new UserError(`The team is set up.\n${result.advice}`);
   return requireRoot(call.cwd);

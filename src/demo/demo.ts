@@ -2,10 +2,9 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onExit } from 'signal-exit';
-import type { Client } from '../api/client.ts';
+import { type Client, stopTeam } from '../api/client.ts';
 import { ensureServer } from '../api/launcher.ts';
 import { execute } from '../commands/execute.ts';
-import { stopServer } from '../commands/team/down.ts';
 import { send } from '../commands/tickets/send.ts';
 import { loadProject } from '../features/load.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
@@ -21,7 +20,8 @@ export async function withDemo(team: string, watch: (client: Client, root: strin
   // Run from a pane of a real team, the demo must not act on that team, nor count as a pane of its own.
   process.env.AGENTTEAM_PROJECT = root;
   delete process.env[TAG_VARIABLE];
-  // Worktrees go with the rest.
+  // Worktrees and the lock go with the rest.
+  process.env.XDG_STATE_HOME = join(scratch, 'state');
   process.env.XDG_DATA_HOME = join(scratch, 'data');
   await createProject(root, team);
   await execute(
@@ -30,9 +30,9 @@ export async function withDemo(team: string, watch: (client: Client, root: strin
     { caller: ADMIN, cwd: root, write: () => {} },
   );
   try {
-    // With us as its owner, the server stops even if we are killed.
+    // With us as its owner, the team stops even if we are killed.
     await watch(await ensureServer(root, loadProject, ['--owner', String(process.pid)]), root);
   } finally {
-    await stopServer(root);
+    await stopTeam(root);
   }
 }

@@ -1,7 +1,8 @@
 import type { Reading, RoleState } from '../agents/profile.ts';
+import type { Outcome, Submit } from '../api/host.ts';
 import { pause, until } from '../support/polling.ts';
 import { copiesIn, erasure, holdsExactly, mentions } from './input-box.ts';
-import type { RoleRunner } from './role-runner.ts';
+import type { RolePane } from './role-pane.ts';
 import { UnsentPrompt } from './unsent-prompt.ts';
 
 /** Some agents take an Enter that follows a paste more closely than this for part of the paste. */
@@ -10,18 +11,7 @@ const STEADY_MS = 100;
 const PATIENCE_MS = 1000;
 const MAX_ENTERS = 5;
 
-export type Outcome =
-  | 'verified'
-  | 'unverified'
-  /** Enter was never safe. The ticket waits, and the plan tries again when it can. */
-  | 'withheld'
-  /** The text is still in the box after every Enter. */
-  | 'ignored';
-
-export interface Submission {
-  prompt: string;
-  /** A state that counts as rest for this once: a limit that may have ended, or a screen that the person vouches for. */
-  despite?: 'limited' | 'unknown';
+interface Submission extends Pick<Submit, 'prompt' | 'despite'> {
   /** Whether the role has written an answer since. */
   answered(): boolean;
   /** False once it has been called off, as by a pause. */
@@ -29,7 +19,7 @@ export interface Submission {
 }
 
 interface Attempt extends Submission {
-  runner: RoleRunner;
+  role: RolePane;
   look(): Reading;
   atRest(state: RoleState): boolean;
 }
@@ -38,48 +28,48 @@ interface Attempt extends Submission {
  * Types one prompt into a role that is at rest. Enter is pressed only while the box is seen to hold our text and
  * nothing else, because Enter also approves a dialog and sends a person's draft.
  */
-export async function submitPrompt(runner: RoleRunner, submission: Submission): Promise<Outcome> {
-  const { startup } = runner;
+export async function submitPrompt(role: RolePane, submission: Submission): Promise<Outcome> {
+  const { startup } = role;
   const attempt: Attempt = {
     ...submission,
-    runner,
+    role,
     // What we typed goes with the program that we typed it into.
-    look: () => (runner.startup === startup ? runner.look() : { state: 'exited', box: null, why: '' }),
+    look: () => (role.startup === startup ? role.look() : { state: 'exited', box: null, why: '' }),
     atRest: (state) => state === 'idle' || state === submission.despite,
   };
   const startedAt = Date.now();
-  runner.keyboard.hold();
+  role.keyboard.hold();
   try {
-    if (!runner.profile.seesBox || submission.despite === 'unknown') return await typeBlind(attempt);
+    if (!role.seesBox || submission.despite === 'unknown') return await typeBlind(attempt);
     if (!(await fillBox(attempt))) return 'withheld';
     const unsent = new UnsentPrompt(submission.prompt, { unseen: false });
-    runner.unsent = unsent;
+    role.unsent = unsent;
     return (await pressEnter(attempt)) === 'pressed' ? await awaitReceipt(attempt, unsent, startedAt) : 'withheld';
   } finally {
-    runner.keyboard.unhold();
+    role.keyboard.unhold();
   }
 }
 
 /** Gets our text into the box, clearing an earlier prompt of ours if one is left there. */
-async function fillBox({ runner, prompt, look, atRest }: Attempt): Promise<boolean> {
+async function fillBox({ role, prompt, look, atRest }: Attempt): Promise<boolean> {
   const isEmpty = ({ state, box }: Reading): boolean => atRest(state) && box?.text === '';
   const { state, box } = look();
   if (!atRest(state)) return false;
-  if (prompt === runner.lastPrompt && holdsExactly(box, prompt)) return true;
-  const leftovers = copiesIn(box, runner.lastPrompt);
+  if (prompt === role.lastPrompt && holdsExactly(box, prompt)) return true;
+  const leftovers = copiesIn(box, role.lastPrompt);
   if (leftovers > 0) {
-    runner.pane.write(erasure(runner.lastPrompt, leftovers));
+    role.pane.write(erasure(role.lastPrompt, leftovers));
     await until(() => isEmpty(look()), PATIENCE_MS);
   }
   if (!isEmpty(look())) return false;
-  runner.lastPrompt = prompt;
-  runner.pane.paste(prompt);
+  role.lastPrompt = prompt;
+  role.pane.paste(prompt);
   return true;
 }
 
-async function pressEnter({ runner, prompt, look, atRest, wanted }: Attempt): Promise<'pressed' | 'erased' | 'unsafe'> {
+async function pressEnter({ role, prompt, look, atRest, wanted }: Attempt): Promise<'pressed' | 'erased' | 'unsafe'> {
   // An agent that is short of CPU may never echo within a second, so each miss gets it longer.
-  const deadline = Date.now() + PATIENCE_MS * 2 ** Math.min(runner.misses, 2);
+  const deadline = Date.now() + PATIENCE_MS * 2 ** Math.min(role.misses, 2);
   let steadySince: number | null = null;
   do {
     await pause();
@@ -89,7 +79,7 @@ async function pressEnter({ runner, prompt, look, atRest, wanted }: Attempt): Pr
     // Nothing may be awaited between this look and the key.
     if (steadySince !== null && Date.now() - steadySince >= STEADY_MS) {
       const go = wanted();
-      runner.pane.write(go ? '\r' : erasure(prompt, 1));
+      role.pane.write(go ? '\r' : erasure(prompt, 1));
       return go ? 'pressed' : 'erased';
     }
   } while (steadySince !== null || Date.now() < deadline);
@@ -98,7 +88,7 @@ async function pressEnter({ runner, prompt, look, atRest, wanted }: Attempt): Pr
 
 /** The receipt is our text gone from the box, with work started or a reply written. */
 async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: number): Promise<Outcome> {
-  const { runner, prompt } = attempt;
+  const { role, prompt } = attempt;
   let enters = 1;
   let enteredAt = Date.now();
   let restingSince = enteredAt;
@@ -109,10 +99,10 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
     // A dialog hides the box, so whether our text is still in it shows only afterwards.
     const hidden = state === 'asking' || (state === 'unknown' && !box);
     const gone = !mentions(box, prompt);
-    if (gone && (state === 'limited' || runner.workedAt > startedAt || attempt.answered())) return 'verified';
+    if (gone && (state === 'limited' || role.workedAt > startedAt || attempt.answered())) return 'verified';
     // Until the Enter is seen to have had an effect, the person's keys would land behind our text.
     const stirred = state === 'unknown' ? Date.now() - enteredAt > PATIENCE_MS : gone || !attempt.atRest(state);
-    if (stirred) runner.keyboard.unhold();
+    if (stirred) role.keyboard.unhold();
     if (hidden || state === 'working') {
       restingSince = Date.now();
       await pause(STEADY_MS);
@@ -128,25 +118,25 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
 
 /** Returns whether a receipt may still come. What keeps us from pressing may be the last Enter, taken late. */
 async function enterAgain(attempt: Attempt): Promise<boolean> {
-  attempt.runner.keyboard.hold();
+  attempt.role.keyboard.hold();
   const result = await pressEnter(attempt);
   const { state, box } = attempt.look();
   return result === 'pressed' || (result === 'unsafe' && !(attempt.atRest(state) && mentions(box, attempt.prompt)));
 }
 
 /** With no box to watch, all that we can do is look for a dialog before the Enter. */
-async function typeBlind({ runner, prompt, look, atRest, wanted }: Attempt): Promise<Outcome> {
+async function typeBlind({ role, prompt, look, atRest, wanted }: Attempt): Promise<Outcome> {
   if (!atRest(look().state)) return 'withheld';
   // The last paste is there unless a dialog ate it, and on an empty line this does nothing.
-  if (runner.unsent) runner.pane.write(erasure(runner.lastPrompt, 1));
-  runner.lastPrompt = prompt;
-  runner.unsent = new UnsentPrompt(prompt, { unseen: true });
-  runner.pane.paste(prompt);
+  if (role.unsent) role.pane.write(erasure(role.lastPrompt, 1));
+  role.lastPrompt = prompt;
+  role.unsent = new UnsentPrompt(prompt, { unseen: true });
+  role.pane.paste(prompt);
   await pause(2 * STEADY_MS);
   const { state, box } = look();
   // Its echo alone makes such an agent read as working.
-  const open = atRest(state) || (state === 'working' && !runner.profile.seesBox);
+  const open = atRest(state) || (state === 'working' && !role.seesBox);
   if (!open || !wanted() || (box && !holdsExactly(box, prompt))) return 'withheld';
-  runner.pane.write('\r');
+  role.pane.write('\r');
   return 'unverified';
 }

@@ -7,6 +7,7 @@ const QUIET = new Set([
   'at',
   'type',
   'mark',
+  'submit',
   'key',
   'digest',
   'prompt',

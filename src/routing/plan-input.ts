@@ -4,6 +4,9 @@ import type { History } from '../board/history.ts';
 import type { Records } from '../board/records.ts';
 import type { Project } from '../config/project.ts';
 
+/** A pane in which the person typed this recently is theirs. */
+export const TYPING_GRACE_MS = 2000;
+
 export type WaitReason =
   | Exclude<RoleState, 'idle'>
   | 'paused'
@@ -31,6 +34,8 @@ export interface RoleView {
   id: string;
   agent: string;
   model: string | null;
+  /** It has no pane, and comes for its tickets. */
+  collects: boolean;
   state: RoleState;
   /** The evidence for the state. */
   why: string;

@@ -3,9 +3,9 @@ import { roleIds } from '../config/project.ts';
 import { suggest } from '../support/text.ts';
 import { currentTasks } from './current-tasks.ts';
 import { type Hold, TICKET_HOLDS } from './holds.ts';
-import type { PlanInput, Waiting } from './plan-input.ts';
+import { type PlanInput, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
 import { type Pending, pendingTickets } from './queue.ts';
-import { notReady, TYPING_GRACE_MS } from './readiness.ts';
+import { notReady } from './readiness.ts';
 
 export interface Plan {
   /** The ticket that each ready role gets now. */

@@ -1,10 +1,6 @@
 import type { RoleState } from '../agents/profile.ts';
 import type { Entry } from '../board/entry.ts';
-import { EXTERNAL } from '../config/schema/external.ts';
-import type { PlanInput, RoleView, Waiting } from './plan-input.ts';
-
-/** A pane in which the person typed this recently is theirs. */
-export const TYPING_GRACE_MS = 2000;
+import { type PlanInput, type RoleView, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
 
 const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
   starting: 'is starting',
@@ -26,7 +22,7 @@ export function notReady(id: string, entry: Entry, { roles, history, now, collec
   if (history.roles.paused.has(id) && releasedAt <= (history.roles.pausedAt.get(id) ?? 0)) {
     return { reason: 'paused', detail: `${id} is paused` };
   }
-  if (role.agent === EXTERNAL && collector !== id) return { reason: 'external', detail: `${id} has yet to collect it` };
+  if (role.collects && collector !== id) return { reason: 'external', detail: `${id} has yet to collect it` };
   const forced = (role.state === 'unknown' || role.state === 'limited') && releasedAt > role.since;
   if (role.state !== 'idle' && !forced) return { reason: role.state, detail: `${id} ${PHRASES[role.state]}` };
   return boxTaken(role, now);

@@ -5,7 +5,6 @@ import type { Records } from '../board/records.ts';
 import { type Project, roleIds } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
-import { letHeapGrow } from '../terminal/heap.ts';
 import { reaches } from '../tickets/address.ts';
 import { TicketFolder } from '../tickets/folder.ts';
 import type { Ticket } from '../tickets/ticket.ts';
@@ -14,8 +13,6 @@ import { watchTickets } from './watcher.ts';
 
 /** How many files each slow tick looks at, for a rewrite that the watcher missed. */
 const SWEEP = 500;
-/** From this many tickets on, the speed of a fold matters more than a few megabytes. */
-const LARGE = 1000;
 
 interface Fold extends Records {
   revision: number;
@@ -56,7 +53,6 @@ export class BoardReader {
     const same = last?.listing === listing && last.history === history && last.revision === revision;
     if (same && last.unsettled.every(mayChange)) return { listing, history, board: last.board };
 
-    if (listing.tickets.length > LARGE && (last?.listing.tickets.length ?? 0) <= LARGE) letHeapGrow();
     const board = buildBoard({
       tickets: listing.tickets,
       history,

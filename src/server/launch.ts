@@ -1,41 +1,42 @@
 import { randomUUID } from 'node:crypto';
-import { conversationQuery, prepareProgram, writeFiles } from '../agents/launch.ts';
+import { conversationQuery, prepareProgram } from '../agents/launch.ts';
 import type { ConversationQuery } from '../agents/profile.ts';
 import { paneEnvironment } from '../api/environment.ts';
+import type { AgentProcess, Launch } from '../api/host.ts';
 import { instructionsFor } from '../config/instructions.ts';
 import { requireRole } from '../config/project.ts';
-import { EXTERNAL } from '../config/schema/external.ts';
+import type { AgentChoice } from '../journal/events/roles.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { messageOf } from '../support/errors.ts';
 import { logFault } from '../support/log.ts';
-import type { LiveTeam } from '../team/live-team.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
 
-/** Starts a role's agent, in its old conversation where it can be. Returns whether that was resumed. */
-export async function launch(team: LiveTeam, runner: RoleRunner, signal: AbortSignal): Promise<boolean> {
-  const { role, profile } = runner;
-  if (role.agent === EXTERNAL) {
-    signal.throwIfAborted();
-    runner.pane.announce(`${role.id} has no pane. Its agent collects tickets with: agentteam mcp --role ${role.id}`);
-    runner.started();
-    return false;
-  }
-  const { project, history } = team.store.getState();
+/**
+ * What the host keeps with an agent's process, so that any server can journal its launch. A later release may read
+ * this from a running host, so fields may be added but not changed.
+ */
+interface LaunchMemo extends AgentChoice {
+  folder: string;
+  conversation: string;
+  resumed: boolean;
+}
+
+/** What the host needs to start a role's agent, in its old conversation where that can be. */
+export async function launchFor({ project, history }: TeamState, { role, profile }: RoleRunner): Promise<Launch> {
   const base = paneEnvironment(project);
   const queryFor = (id: string): ConversationQuery => conversationQuery(project, role, id, base);
   const last = history.roles.current.get(role.id);
   const saved = last?.agent === role.agent && (await profile.findConversation?.(queryFor(last.id)).catch(logFault));
-  signal.throwIfAborted();
-
   const conversation = last && saved ? last.id : randomUUID();
-  const { pid, mark } = runner.pane.start(
-    writeFiles(prepareProgram(project, profile, queryFor(conversation), saved || null)),
-  );
-  const { id, agent, model, folder } = role;
-  const resumed = Boolean(saved);
-  team.record({ type: 'launched', role: id, agent, model, pid, mark, conversation, resumed, folder });
-  runner.started();
-  return resumed;
+
+  const { files, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
+  const { agent, model, folder } = role;
+  const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder };
+  return { program, files, memo, rules: { screen: profile.screen, interrupt: profile.interrupt } };
+}
+
+export function launchMemoOf({ memo }: AgentProcess): LaunchMemo {
+  return memo as LaunchMemo;
 }
 
 /** All that a role's agent takes in only as it starts, as text to compare. A new colleague is no reason to restart. */

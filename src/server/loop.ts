@@ -18,9 +18,11 @@ import type { Duty, Feature, FeatureWork, LiveTeam, Preparation, Reloaded } from
 import { OnceWriter, type SystemTicket } from '../team/notes.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
 import { Shell, type ShellRequest, type ShellResult } from '../team/shell.ts';
+import { followSubmits } from '../team/submits.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
 import { BoardReader } from './board-reader.ts';
 import { DeletedFolders } from './deleted-folders.ts';
+import type { HostLink } from './host-link.ts';
 import { noteNewTickets, notePreexistingTickets } from './new-tickets.ts';
 import { Recorder } from './recorder.ts';
 import { Roles } from './roles.ts';
@@ -29,15 +31,13 @@ import { reportClosedInPlace, reportNearMisses, reportStuckDependencies } from '
 
 /** A timer that is set for longer than about 24 days rings at once. */
 const LONGEST_SLEEP_MS = 3_600_000;
-/** On a large board the next round would keep a delivery from seeing its echo, so it waits up to this long. */
-const YIELD_MS = 50;
 
 /** The loop at the centre: folder, board, plan, delivery. */
 export class Team implements LiveTeam {
   readonly features: readonly Feature[] = FEATURES;
   readonly store: StoreApi<TeamState>;
-  readonly #roles = new Roles(this, (role) => this.#prepareLaunch(role));
-  readonly runners: ReadonlyMap<string, RoleRunner> = this.#roles.runners;
+  readonly #roles: Roles;
+  readonly runners: ReadonlyMap<string, RoleRunner>;
   readonly #deletedFolders = new DeletedFolders(this);
   readonly #recorder: Recorder;
   readonly #faults = new Set<string>();
@@ -56,10 +56,11 @@ export class Team implements LiveTeam {
   #gitQueue: Promise<unknown> = Promise.resolve();
   #reader: BoardReader;
   #alarm: { at: number; timer: NodeJS.Timeout } | null = null;
-  #yieldUntil = 0;
   #phase: 'starting' | 'running' | 'stopped' = 'starting';
 
-  constructor(project: Project) {
+  constructor(project: Project, host: HostLink) {
+    this.#roles = new Roles(this, host, (role) => this.#prepareLaunch(role));
+    this.runners = this.#roles.runners;
     prepareLogs(project.workspace);
     this.#recorder = new Recorder(project.workspace.journal, project.root);
     this.#reader = new BoardReader(project.workspace, () => this.wake());
@@ -88,11 +89,17 @@ export class Team implements LiveTeam {
     this.refresh();
   }
 
+  /** Ends the agents too. */
   async stop(): Promise<void> {
-    this.#phase = 'stopped';
-    const work = this.#work.map(({ stop }) => stop?.().catch(logFault));
-    await Promise.all([this.#reader.close(), this.#roles.stop(), this.#shell.stop(), ...work]);
+    await Promise.all([this.#endWork(), this.#roles.stop()]);
     this.record({ type: 'down' });
+  }
+
+  /** Leaves the agents to the next server. */
+  async retire(): Promise<void> {
+    this.#roles.leave();
+    await this.#endWork();
+    await this.#gitQueue;
   }
 
   plan(input: PlanInput): Plan {
@@ -131,7 +138,6 @@ export class Team implements LiveTeam {
   }
 
   reload(project: Project): Promise<Reloaded> {
-    this.record({ type: 'reloaded' });
     this.store.setState({ project });
     return this.#roles.reload();
   }
@@ -155,9 +161,7 @@ export class Team implements LiveTeam {
     clearTimeout(this.#alarm?.timer);
     const ring = (): void => {
       this.#alarm = null;
-      const wait = this.#yieldUntil - performance.now();
-      if (wait > 0) this.wake(Date.now() + wait);
-      else this.refresh();
+      this.refresh();
     };
     this.#alarm = { at, timer: setTimeout(ring, Math.min(at - Date.now(), LONGEST_SLEEP_MS)) };
   }
@@ -168,6 +172,12 @@ export class Team implements LiveTeam {
       this.#guard(() => this.#round());
     }
     return this.store.getState();
+  }
+
+  async #endWork(): Promise<void> {
+    this.#phase = 'stopped';
+    const work = this.#work.map(({ stop }) => stop?.().catch(logFault));
+    await Promise.all([this.#reader.close(), this.#shell.stop(), ...work]);
   }
 
   async #prepareLaunch(role: Role): Promise<void> {
@@ -183,7 +193,6 @@ export class Team implements LiveTeam {
   }
 
   #round(): void {
-    const began = performance.now();
     let state = this.#fold();
     for (const duty of this.#duties) {
       this.#roundState = state;
@@ -194,8 +203,6 @@ export class Team implements LiveTeam {
     this.#roundState = null;
     const { deliveries, waiting, wakeAt } = this.plan(state);
     this.store.setState({ ...state, waiting });
-    const planned = performance.now();
-    if (deliveries.size > 0) this.#yieldUntil = planned + Math.min(planned - began, YIELD_MS);
     for (const [role, pending] of deliveries) {
       const runner = this.runners.get(role);
       if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
@@ -240,5 +247,6 @@ function coreDuties(): Duty[] {
     reportClosedInPlace,
     reportStuckDependencies,
     markRuledTasks(),
+    followSubmits,
   ];
 }

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { profileFor } from '../agents/registry.ts';
+import { tiledRoles } from '../api/layout.ts';
 import { type Project, type Role, roleIds } from '../config/project.ts';
-import { BUILT_IN_AGENTS } from '../config/schema/agents.ts';
+import { builtInBehind } from '../config/schema/agents.ts';
 import { boxTaken } from '../routing/readiness.ts';
 import type { LiveTeam, Reloaded } from '../team/live-team.ts';
-import { RoleRunner } from '../team/role-runner.ts';
+import type { RoleRunner } from '../team/role-runner.ts';
 import { endProcesses } from '../terminal/processes.ts';
+import type { HostLink } from './host-link.ts';
+import { HostedAgent } from './hosted-agent.ts';
 import { settingsOf } from './launch.ts';
 import { Supervisor } from './supervisor.ts';
 
@@ -16,84 +18,96 @@ const LAUNCH_WAIT_MS = 3000;
 export class Roles {
   readonly runners = new Map<string, RoleRunner>();
   readonly #supervisors = new Map<string, Supervisor>();
-  readonly #outdated = new Set<string>();
   readonly #team: LiveTeam;
-
+  readonly #host: HostLink;
   readonly #prepare: (role: Role) => Promise<void>;
 
-  constructor(team: LiveTeam, prepare: (role: Role) => Promise<void>) {
-    this.#prepare = prepare;
+  constructor(team: LiveTeam, host: HostLink, prepare: (role: Role) => Promise<void>) {
     this.#team = team;
+    this.#host = host;
+    this.#prepare = prepare;
   }
 
+  /** Takes over the agents that the host has, and starts the others. */
   async start(): Promise<void> {
     const { project, history } = this.#team.store.getState();
-    await Promise.all(history.roles.leftoversIn(project.root).map((mark) => endProcesses(mark)));
-    await this.#hireAll(project.roles);
+    const leftovers = history.roles.leftoversIn(project.root).filter((tag) => !this.#host.tags.includes(tag));
+    await Promise.all(leftovers.map((tag) => endProcesses(tag)));
+    await Promise.all([this.#listRoles(project), this.#addAll(project.roles)]);
   }
 
   async restart(role: string): Promise<void> {
-    this.#outdated.delete(role);
     await this.#supervisors.get(role)?.start();
   }
 
-  /** Brings the runners into line with the config. */
+  /** Brings the roles into line with the config. */
   async reload(): Promise<Reloaded> {
     const state = this.#team.store.getState();
     const { project } = state;
     const added = project.roles.filter(({ id }) => !this.runners.has(id));
     const removed = [...this.runners.keys()].filter((id) => !roleIds(project).includes(id));
-    const leaving = removed.map((id) => this.#dismiss(id));
-    const changed = [...this.#supervisors]
-      .filter(([id, it]) => it.settings !== settingsOf(state, id))
-      .map(([id]) => id);
-    this.#outdated.clear();
-    for (const id of changed) this.#outdated.add(id);
-    await Promise.all([...leaving, this.#hireAll(added)]);
+    for (const id of removed) this.#remove(id);
+    for (const [id, supervisor] of this.#supervisors)
+      supervisor.outdated = supervisor.settings !== settingsOf(state, id);
+    const changed = [...this.#supervisors].flatMap(([id, { outdated }]) => (outdated ? id : []));
+
+    this.#team.record({ type: 'reloaded', ...(changed.length > 0 && { outdated: changed }) });
+    await Promise.all([this.#listRoles(project), this.#addAll(added)]);
     return { added: added.map(({ id }) => id), removed, changed };
   }
 
   /** Restarts each role whose settings have changed, once that cuts nothing short. */
   restartOutdated(): void {
-    for (const id of this.#outdated) {
-      const view = this.runners.get(id)?.view;
-      const free = view?.state === 'exited' || (view?.state === 'idle' && !boxTaken(view, Date.now()));
+    for (const [id, { outdated, runner }] of this.#supervisors) {
+      if (!outdated) continue;
+      const { view } = runner;
+      const free = view.state === 'exited' || (view.state === 'idle' && !boxTaken(view, Date.now()));
       if (free) void this.#team.restart(id, { fresh: false });
     }
   }
 
-  async stop(): Promise<void> {
-    await Promise.all([...this.runners.keys()].map((id) => this.#dismiss(id)));
+  /** Lets go of the agents, which go on for the next server. */
+  leave(): void {
+    for (const id of this.#supervisors.keys()) this.#remove(id);
   }
 
-  async #dismiss(role: string): Promise<void> {
-    const supervisor = this.#supervisors.get(role);
+  /** Ends the agents. */
+  async stop(): Promise<void> {
+    this.leave();
+    await this.#host.setRoles([]);
+  }
+
+  #remove(role: string): void {
+    this.#supervisors.get(role)?.dispose();
     this.#supervisors.delete(role);
     this.runners.delete(role);
-    await supervisor?.stop();
   }
 
-  async #hireAll(roles: Role[]): Promise<void> {
-    await Promise.race([Promise.all(roles.map((role) => this.#hire(role))), sleep(LAUNCH_WAIT_MS)]);
+  #listRoles({ roles }: Project): Promise<void> {
+    const tiled = tiledRoles(roles);
+    return this.#host.setRoles(roles.map(({ id, folder }) => ({ id, folder, tiled: tiled.includes(id) })));
   }
 
-  async #hire(configured: Role): Promise<void> {
-    const { project, history } = this.#team.store.getState();
-    const role = history.roles.effectiveRole(configured);
-    const builtIn = builtInOf(role, project);
-    const first = builtIn && [...this.runners.values()].find((other) => builtInOf(other.role, project) === builtIn);
-    // The supervisor looks up the profile of an agent that was switched to, which the config may have lost since.
-    const runner = new RoleRunner(role, profileFor(configured.agent, project.config.agents));
-    const supervisor = new Supervisor(this.#team, runner, this.#prepare);
-    runner.on('change', () => this.#team.wake()).setMaxListeners(0);
-    this.runners.set(role.id, runner);
+  async #addAll(roles: Role[]): Promise<void> {
+    await Promise.race([Promise.all(roles.map((role) => this.#add(role))), sleep(LAUNCH_WAIT_MS)]);
+  }
+
+  async #add(role: Role): Promise<void> {
+    const { project } = this.#team.store.getState();
+    const supervisor = new Supervisor(this.#team, role, new HostedAgent(this.#host, role.id), this.#prepare);
+    const builtIn = builtInOf(supervisor.runner.role, project);
+    const first =
+      builtIn && [...this.#supervisors.values()].find((it) => builtInOf(it.runner.role, project) === builtIn);
+    this.runners.set(role.id, supervisor.runner);
     this.#supervisors.set(role.id, supervisor);
-    if (first && !first.startup.over) supervisor.startAfter(first);
+
+    if (supervisor.adopt()) return;
+    if (first && !first.pane.state.startup.over) supervisor.startAfter(first);
     else await supervisor.start();
   }
 }
 
 /** The built-in agent behind a role. Its roles share one login, and one answer about trusting the folder. */
 function builtInOf({ agent }: Role, { config }: Project): string | undefined {
-  return config.agents[agent]?.extends ?? BUILT_IN_AGENTS.find((name) => name === agent);
+  return builtInBehind(agent, config.agents);
 }

@@ -1,56 +1,71 @@
-import { once } from 'node:events';
-import { rmSync, statSync } from 'node:fs';
-import { createServer } from 'node:net';
-import type { Connection } from '../api/connection.ts';
-import * as contract from '../api/contract.ts';
+import { Socket } from 'node:net';
+import { Connection } from '../api/connection.ts';
+import { down } from '../api/contract.ts';
+import { HOST_DESCRIPTOR, ready, retire } from '../api/host.ts';
+import { Listener } from '../api/listener.ts';
 import { runtimeFile } from '../api/runtime.ts';
-import type { Project } from '../config/project.ts';
+import { loadProject } from '../features/load.ts';
+import { UserError } from '../support/errors.ts';
+import { FileLock } from '../support/file-lock.ts';
 import { logFault } from '../support/log.ts';
-import { isRunning } from '../terminal/processes.ts';
-import { LayoutStore } from './layout-store.ts';
-import { takeLock } from './lock.ts';
+import { until } from '../support/polling.ts';
+import { prepareLogs } from '../tickets/workspace.ts';
+import { HostLink } from './host-link.ts';
 import { Team } from './loop.ts';
 import { openSession } from './session.ts';
 
 const CHECK_MS = 1000;
+/** The server of a host that was killed ends by itself, as soon as it gets to run. */
+const PREDECESSOR_WAIT_MS = 20_000;
 
-/**
- * Runs a project's server until it is told to stop, or until the project or the process `owner` is gone.
- * Returns false at once if another server has the project.
- */
-export async function serve(project: Project, owner?: number): Promise<boolean> {
-  if (!takeLock(project.root)) return false;
-  const team = new Team(project);
-  const desk = new LayoutStore(team);
-  const sessions = new Set<Connection>();
-  const asked = new AbortController();
-  const stopped = once(asked.signal, 'abort');
-  const stop = (): void => asked.abort();
+/** Runs a project's server, for the host that started this process, until it is told to stop or to make way. */
+export async function runServer(root: string): Promise<void> {
+  const rpc = new Connection(new Socket({ fd: HOST_DESCRIPTOR }));
+  // Without a host there are no agents. Nothing is journaled, so the next start recovers as after any kill.
+  void rpc.closed.then(() => process.exit(1));
+
+  let end: (how: 'stop' | 'retire') => void = () => {};
+  const ending = new Promise<'stop' | 'retire'>((resolve) => {
+    end = resolve;
+  });
+  const stop = (): void => {
+    // The host tells the attached clients, and starts no other server.
+    rpc.sendRequest(down).catch(logFault);
+    end('stop');
+  };
+  rpc.onNotification(retire, () => end('retire'));
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop);
   // Past a limit on file size, a write must fail as on a full disk. Libraries' exit hooks would make it fatal.
   process.on('SIGXFSZ', () => {});
-  setInterval(() => {
-    if (!statSync(project.root, { throwIfNoEntry: false }) || (owner && !isRunning(owner))) stop();
-  }, CHECK_MS);
 
-  const listener = createServer((socket) => {
-    const session = openSession(team, desk, socket, stop);
-    sessions.add(session);
-    socket.on('close', () => sessions.delete(session));
-  });
-  try {
-    // A fault in one round or one request must not take the agents down with it.
-    process.on('uncaughtException', logFault);
-    await team.start();
-    const path = runtimeFile(project.root, 'sock');
-    // We hold the lock, so a socket that is there is a dead server's.
-    rmSync(path, { force: true });
-    await once(listener.listen(path), 'listening');
-    await stopped;
-  } finally {
-    listener.close();
-    for (const session of sessions) session.sendNotification(contract.stopping);
-    await Promise.all([team.stop(), desk.close()]);
-  }
-  return true;
+  await takeLock(root);
+  const project = loadProject(root);
+  prepareLogs(project.workspace);
+  const host = new HostLink(rpc);
+  await host.join(project);
+  const team = new Team(project, host);
+  const listener = new Listener(root, 'sock', (socket) => openSession(team, socket, stop));
+
+  // One round's or one request's fault must not cut off the others.
+  process.on('uncaughtException', logFault);
+  await team.start();
+  await listener.listen();
+  rpc.sendNotification(ready);
+  const check = setInterval(() => listener.listenAgainIfDeleted(), CHECK_MS);
+
+  const how = await ending;
+  clearInterval(check);
+  listener.close();
+  await team[how]();
+}
+
+/** The host's lock keeps other hosts out. This one keeps two servers from writing the journal at once. */
+async function takeLock(root: string): Promise<void> {
+  let lock: FileLock | null = null;
+  const take = (): boolean => {
+    lock ??= FileLock.take(runtimeFile(root, 'srv'));
+    return lock !== null;
+  };
+  await until(take, PREDECESSOR_WAIT_MS);
+  if (!take()) throw new UserError("This project's last server has not ended. If it is stopped or stuck, kill it.");
 }

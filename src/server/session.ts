@@ -1,23 +1,21 @@
 import type { Socket } from 'node:net';
 import { Connection } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
-import { watch } from '../api/panes.ts';
 import { ReadOnlyGuard } from '../api/read-only-guard.ts';
 import { executeLive } from '../commands/execute.ts';
 import { commandSummaries } from '../commands/summaries.ts';
 import { requireCommand } from '../commands/table.ts';
-import { version } from '../support/install.ts';
+import { installedAt, version } from '../support/install.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { statusOf } from '../team/status.ts';
-import type { LayoutStore } from './layout-store.ts';
 import { serveSnapshots } from './snapshots.ts';
-import { servePanes } from './viewer.ts';
 
 /** Answers one client for as long as it is connected. */
-export function openSession(team: LiveTeam, desk: LayoutStore, socket: Socket, stop: () => void): Connection {
+export function openSession(team: LiveTeam, socket: Socket, stop: () => void): void {
   const rpc = new Connection(socket);
   const guard = new ReadOnlyGuard(rpc);
-  rpc.onRequest(contract.hello, () => ({ protocol: contract.PROTOCOL, version, pid: process.pid }));
+  const self = { protocol: contract.PROTOCOL, version, installedAt, pid: process.pid, host: process.ppid };
+  rpc.onRequest(contract.hello, () => self);
   rpc.onRequest(contract.status, () => statusOf(team.refresh(), team.features));
   rpc.onRequest(contract.down, () => guard.change(stop));
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
@@ -31,6 +29,4 @@ export function openSession(team: LiveTeam, desk: LayoutStore, socket: Socket, s
     keys: team.store.getState().project.config.keys,
     commands: commandSummaries(),
   }));
-  rpc.onRequest(watch, () => servePanes(team, desk, rpc, socket, guard));
-  return rpc;
 }

@@ -1,16 +1,20 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { profileFor } from '../agents/registry.ts';
+import type { AgentProcess, Vacancy } from '../api/host.ts';
 import { type Role, requireRole } from '../config/project.ts';
+import { EXTERNAL } from '../config/schema/external.ts';
 import { messageOf } from '../support/errors.ts';
+import { logFault } from '../support/log.ts';
 import { CONFIG_FILE } from '../support/project-root.ts';
-import { oneLine } from '../support/text.ts';
 import type { LiveTeam } from '../team/live-team.ts';
-import type { RoleRunner } from '../team/role-runner.ts';
+import { RoleRunner } from '../team/role-runner.ts';
+import { adoptTurn, recordReceipt } from '../team/submits.ts';
 import { MissingProgram } from '../terminal/pty.ts';
-import { linesOf } from '../terminal/screen.ts';
 import { sameAddress } from '../tickets/address.ts';
-import { launch, settingsOf } from './launch.ts';
+import { ExternalAgent } from './external-agent.ts';
+import type { HostedAgent } from './hosted-agent.ts';
+import { launchFor, launchMemoOf, settingsOf } from './launch.ts';
 
 /** The waits before each restart in a row. One more exit is a crash loop. */
 const BACK_OFF_MS = [500, 1000, 2000, 4000];
@@ -18,30 +22,60 @@ const BACK_OFF_MS = [500, 1000, 2000, 4000];
 const HEALTHY_MS = 5 * 60_000;
 /** A conversation in which the agent failed to start this many times is given up. */
 const RESUME_TRIES = 2;
-const OUTPUT_LINES = 3;
 
 type Wait = (signal: AbortSignal) => Promise<unknown>;
 
-/** Keeps one role's agent running. A failure stays in that role's pane. */
+/** Keeps one role's agent running, and the journal in step with what the host says of it. */
 export class Supervisor {
   readonly runner: RoleRunner;
-  readonly #team: LiveTeam;
+  readonly pane: HostedAgent;
   /** What its agent was last started with. */
   settings = '';
+  /** Its agent is no longer the one that the journal and the config call for. */
+  outdated = false;
+  readonly #team: LiveTeam;
+  readonly #prepare: (role: Role) => Promise<void>;
   #attempt = new AbortController();
   #launching: Promise<void> = Promise.resolve();
-  #ending: Promise<unknown> = Promise.resolve();
-  #launchedAt = 0;
-  #resumed = false;
   #exits = 0;
 
-  readonly #prepare: (role: Role) => Promise<void>;
-
-  constructor(team: LiveTeam, runner: RoleRunner, prepare: (role: Role) => Promise<void>) {
-    this.#prepare = prepare;
+  constructor(team: LiveTeam, configured: Role, pane: HostedAgent, prepare: (role: Role) => Promise<void>) {
+    const { project, history } = team.store.getState();
     this.#team = team;
-    this.runner = runner;
-    runner.pane.on('exit', (cause) => this.#onExit(cause));
+    this.#prepare = prepare;
+    this.pane = pane;
+    // The profile of an agent that was switched to is looked up at the launch, as the config may have lost it since.
+    const profile = profileFor(configured.agent, project.config.agents);
+    this.runner = new RoleRunner(history.roles.effectiveRole(configured), profile, pane);
+    pane.on('change', () => this.#follow());
+  }
+
+  /** Goes on with what an earlier server left in the pane. False means that there is nothing, and it must be started. */
+  adopt(): boolean {
+    const { runner } = this;
+    const { process, state } = this.pane.state;
+    if (runner.role.agent === EXTERNAL || !(process || state === 'exited')) return false;
+    const team = this.#team.store.getState();
+    // Not what it was started with: a new release may word its instructions anew, and that restarts nobody.
+    this.settings = settingsOf(team, runner.role.id);
+    if (!process) return true;
+
+    this.#recordLaunch(process);
+    const { agent, model, folder, conversation } = launchMemoOf(process);
+    const { roles } = team.history;
+    const { role } = runner;
+    const same = agent === role.agent && model === role.model && folder === role.folder;
+    this.outdated = !same || roles.outdated.has(role.id) || roles.current.get(role.id)?.id !== conversation;
+    if (this.outdated) this.settings = '';
+    try {
+      runner.profile = profileFor(agent, team.project.config.agents);
+    } catch {
+      // The config has lost that agent. The host still has its rules, so it can finish its turn.
+      this.outdated = true;
+    }
+    adoptTurn(runner);
+    this.#follow();
+    return true;
   }
 
   /** Ends the agent if it runs, and starts it. Resolves once it has been launched, or has failed to be. */
@@ -51,32 +85,47 @@ export class Supervisor {
   }
 
   /** The same, once `first` is past any trust or login dialog, which the person should see only once. */
-  startAfter(first: RoleRunner): void {
-    void this.#start(`it starts when ${first.role.id} is past its start-up`, async (signal) => {
-      while (!first.startup.over) await once(first, 'change', { signal });
+  startAfter(first: Supervisor): void {
+    void this.#start(`it starts when ${first.runner.role.id} is past its start-up`, async (signal) => {
+      while (!first.pane.state.startup.over) await once(first.pane, 'change', { signal });
     });
   }
 
-  async stop(): Promise<void> {
-    this.runner.ended('it was stopped');
-    await this.#end();
+  /** Starts nothing more. The agent goes on, unless the host is told to end it. */
+  dispose(): void {
+    this.#attempt.abort();
+    this.pane.dispose();
   }
 
-  #end(): Promise<unknown> {
-    this.#attempt.abort();
-    this.#ending = Promise.all([this.#ending, this.runner.pane.end()]).then(() => {});
-    return this.#ending;
+  #follow(): void {
+    const { process } = this.pane.state;
+    if (process) this.#recordLaunch(process);
+    recordReceipt(this.#team, this.runner);
+    if (process?.exit) this.#onExit(process, process.exit);
+    this.#team.wake();
+  }
+
+  #recordLaunch(process: AgentProcess): void {
+    const role = this.runner.role.id;
+    if (this.#team.store.getState().history.roles.processes.get(role)?.tag === process.tag) return;
+    const { agent, model, conversation, resumed, folder } = launchMemoOf(process);
+    const { pid, tag: mark } = process;
+    this.#team.record({ type: 'launched', role, agent, model, pid, mark, conversation, resumed, folder });
   }
 
   #start(why: string, wait?: Wait): Promise<void> {
     const { runner } = this;
-    const { project, history } = this.#team.store.getState();
-    const ended = this.#end();
+    const state = this.#team.store.getState();
+    const { project, history } = state;
+    this.#attempt.abort();
     this.#attempt = new AbortController();
     const { signal } = this.#attempt;
-    runner.starting(why);
-    if (wait) runner.pane.announce(`${runner.role.id}: ${why}.`);
-    this.settings = settingsOf(this.#team.store.getState(), runner.role.id);
+
+    runner.agent = this.pane;
+    runner.heldOff = null;
+    const ended = this.#vacate({ state: 'starting', why, message: wait && `${runner.role.id}: ${why}.` });
+    this.outdated = false;
+    this.settings = settingsOf(state, runner.role.id);
     runner.role = history.roles.effectiveRole(requireRole(project, runner.role.id));
     this.#launching = this.#launching
       .then(async () => {
@@ -84,13 +133,25 @@ export class Supervisor {
         signal.throwIfAborted();
         runner.profile = profileFor(runner.role.agent, project.config.agents);
         await this.#prepare(runner.role);
-        this.#resumed = await launch(this.#team, runner, signal);
-        this.#launchedAt = Date.now();
+        await this.#launch(signal);
       })
       .catch((error) => {
         if (!signal.aborted) this.#onFailure(error);
       });
     return this.#launching;
+  }
+
+  async #launch(signal: AbortSignal): Promise<void> {
+    const { runner } = this;
+    if (runner.role.agent === EXTERNAL) {
+      const agent = new ExternalAgent(runner.role.id);
+      signal.throwIfAborted();
+      runner.agent = agent;
+      return this.#vacate({ state: 'starting', why: agent.state.why, message: agent.message });
+    }
+    const launch = await launchFor(this.#team.store.getState(), runner);
+    signal.throwIfAborted();
+    await this.pane.start(launch);
   }
 
   #onFailure(error: unknown): void {
@@ -100,43 +161,47 @@ export class Supervisor {
     this.#giveUp(error instanceof MissingProgram ? `${error.message}. ${advice}` : messageOf(error));
   }
 
-  #onExit(cause: string): void {
-    const { role, pane, startup } = this.runner;
-    const output = oneLine(linesOf(pane.screen).filter(Boolean).slice(-OUTPUT_LINES).join(' '));
-    const again = `\`agentteam restart ${role.id}\` starts it again.`;
-    this.#team.record({ type: 'exited', role: role.id, cause, output });
-    if (this.runner.busySince !== null && startup.ready)
-      this.#team.record({ type: 'interrupted', role: role.id, goOn: true });
-    if (this.#wasHealthy()) this.#exits = 0;
+  #onExit(process: AgentProcess, { cause, output, midTurn }: NonNullable<AgentProcess['exit']>): void {
+    const role = this.runner.role.id;
+    const { startup } = this.pane.state;
+    const again = `\`agentteam restart ${role}\` starts it again.`;
+    if (!this.#team.store.getState().history.roles.processes.get(role)?.exited) {
+      this.#team.record({ type: 'exited', role, cause, output });
+      if (midTurn) this.#team.record({ type: 'interrupted', role, goOn: true });
+    }
+
+    if (this.#wasHealthy(process)) this.#exits = 0;
     const delay = BACK_OFF_MS[this.#exits++];
     if (startup.inDialog) {
       this.#giveUp(`it was left at its start-up dialog. ${again}`);
     } else if (delay === undefined) {
       this.#giveUp(`${cause}, ${this.#exits} times in a row. ${again}${output && ` Its last output: ${output}`}`);
     } else {
-      if (this.#resumed && !startup.ready && this.#exits > RESUME_TRIES) this.#dropConversation();
+      if (launchMemoOf(process).resumed && !startup.ready && this.#exits > RESUME_TRIES)
+        this.#dropConversation(process);
       void this.#start(`it ended with ${cause}, and starts again`, (signal) => sleep(delay, null, { signal }));
     }
   }
 
-  #wasHealthy(): boolean {
-    const wrote = this.#team.store
-      .getState()
-      .listing.tickets.some(
-        ({ from, modified }) => modified > this.#launchedAt && sameAddress(from, this.runner.role.id),
-      );
-    return wrote || Date.now() - this.#launchedAt > HEALTHY_MS;
+  #wasHealthy({ startedAt }: AgentProcess): boolean {
+    const { tickets } = this.#team.store.getState().listing;
+    const wrote = tickets.some(({ from, modified }) => modified > startedAt && sameAddress(from, this.runner.role.id));
+    return wrote || Date.now() - startedAt > HEALTHY_MS;
   }
 
-  #dropConversation(): void {
+  #dropConversation({ startedAt }: AgentProcess): void {
     const role = this.runner.role.id;
     this.#team.record({ type: 'restarted', role, fresh: true });
     const text = `${role} does not start in its old conversation, so it gets a new one.`;
-    this.#team.tell({ key: `unresumable:${role}:${this.#launchedAt}`, text, role });
+    this.#team.tell({ key: `unresumable:${role}:${startedAt}`, text, role });
   }
 
   #giveUp(why: string): void {
-    this.runner.pane.announce(`${this.runner.role.id} stopped: ${why}`);
-    this.runner.ended(why);
+    void this.#vacate({ state: 'exited', why, message: `${this.runner.role.id} stopped: ${why}` });
+  }
+
+  /** It fails only if the host or the role has gone, and then so has the agent. */
+  #vacate(vacancy: Vacancy): Promise<void> {
+    return this.pane.vacate(vacancy).catch(logFault);
   }
 }

@@ -3,7 +3,6 @@ import which from 'which';
 import { profileFor } from '../agents/registry.ts';
 import { isUnfinished } from '../board/entry.ts';
 import { type Project, type Role, requireRole } from '../config/project.ts';
-import { EXTERNAL } from '../config/schema/external.ts';
 import type { AgentChoice } from '../journal/events/roles.ts';
 import { UserError } from '../support/errors.ts';
 import { handover, withoutRepairs } from './handover.ts';
@@ -34,9 +33,9 @@ export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentCh
 
 /** An agent at work is not ended for one that cannot start. */
 async function requireInstalled({ config }: Project, role: Role, agent: string): Promise<void> {
-  if (agent === EXTERNAL) return;
   const { command, install } = profileFor(agent, config.agents);
-  const [name = ''] = command;
+  const [name] = command;
+  if (!name) return;
   const program = name.includes('/') ? resolve(role.folder, name) : name;
   if (await which(program, { path: role.env.PATH, nothrow: true })) return;
   const advice = install ? ` Install it with: ${install}` : '';

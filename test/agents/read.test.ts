@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { profileFor } from '../../src/agents/registry.ts';
+import { screenReader } from '../../src/agents/screen-rules.ts';
 import { Emulator } from '../../src/terminal/emulator.ts';
 
 // The screens are as the real CLIs drew them in a pane of 40 by 10, with `▮` where the cursor was.
@@ -17,7 +18,7 @@ function read(agent: string, signals: string, rows: string[]) {
   const y = rows.findIndex((row) => row.includes('▮'));
   const cursor = y < 0 ? '\x1b[10;1H\x1b[?25l' : `\x1b[${y + 1};${rows[y].indexOf('▮') + 1}H`;
   screen.write(BRACKETED_PASTE + signals + rows.join('\r\n').replace('▮', '') + cursor);
-  const { state, box } = profileFor(agent, {}).read(screen, Date.now());
+  const { state, box } = screenReader(profileFor(agent, {}).screen)(screen, Date.now());
   return [state, box && `${box.scrolled ? '…' : ''}${box.text}`];
 }
 

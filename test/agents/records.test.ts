@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
-import { conversationQuery, prepareProgram, writeFiles as writeProgramFiles } from '../../src/agents/launch.ts';
+import { conversationQuery, prepareProgram } from '../../src/agents/launch.ts';
 import { profileFor } from '../../src/agents/registry.ts';
 import { loadProject } from '../../src/features/load.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
@@ -17,7 +17,8 @@ function launched(agent: string, files = {}, { env = {}, config = '', prompt = '
   const project = loadProject(root);
   const profile = profileFor(agent, {});
   const query = conversationQuery(project, project.roles[0], 'ours', { HOME: home, ...env });
-  const program = writeProgramFiles(prepareProgram(project, profile, query));
+  const program = prepareProgram(project, profile, query);
+  writeFiles('/', program.files);
   return { root, home, query, program, usage: () => profile.usage(query), find: () => profile.findConversation(query) };
 }
 

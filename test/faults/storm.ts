@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
-import { connect } from '../../src/api/client.ts';
+import { connect, connectHost } from '../../src/api/client.ts';
 import * as contract from '../../src/api/contract.ts';
 import { input, watch } from '../../src/api/panes.ts';
 import { describeLine } from '../../src/journal/describe.ts';
@@ -15,11 +15,13 @@ import { tally } from './tally.ts';
 
 const ROLES = ['DEV01', 'DEV02', 'DEV03', 'DEV04', 'QA01', 'QA02', 'QA03', 'OPS01'];
 const OPEN_AT_ONCE = 40;
-const TICKETS_PER_KILL = 35;
+const TICKETS_PER_KILL = 15;
+/** The host's end takes the server with it. Any of them may come first. */
+const VICTIMS = ['server', 'host', 'server'];
 /** With nothing answered for this long, whatever is still open counts as lost. */
 const STUCK_MS = 60_000;
 
-/** Sends tasks to awkward agents while a person types and the server is killed, and counts what went wrong. */
+/** Sends tasks to awkward agents while a person types and the host and the server are killed, and counts what went wrong. */
 export async function storm({ tickets, seed, command = AGENTTEAM, enough = null }) {
   const awkward = { ...SCRIPTED_AGENT, command: [process.execPath, new URL('agent.mjs', import.meta.url).pathname] };
   const team = makeTeam({
@@ -38,10 +40,12 @@ export async function storm({ tickets, seed, command = AGENTTEAM, enough = null 
   const files = () => readdirSync(join(team.root, 'ai_team/tasks'));
 
   await run('up');
-  process.env.AGENTTEAM_RUNTIME_DIR = team.env.AGENTTEAM_RUNTIME_DIR;
+  await team.status();
   const person = startPerson(team, seeded(`${seed}:person`));
   onTestFinished(person.stop);
   let kills = 0;
+  const killed = { server: 0, host: 0 };
+  const firstVictim = Math.floor(random() * VICTIMS.length);
   let progress = { answered: 0, at: Date.now() };
   while (Date.now() - progress.at < STUCK_MS) {
     const answered = files().length - tasks.length;
@@ -50,16 +54,20 @@ export async function storm({ tickets, seed, command = AGENTTEAM, enough = null 
     // The last few tickets are with one or two roles, where each further draft would only drag out the run.
     person.busy = answered < tickets - ROLES.length * 2;
     if (person.failure) throw person.failure;
-    if (killing) {
+    const victim = killing && VICTIMS[(firstVictim + kills) % VICTIMS.length];
+    if (victim) {
       person.outages.begun++;
-      await team.killServer();
+      killed[victim]++;
+      await (victim === 'host' ? team.killHost() : team.killServer());
     }
     while (tasks.length < Math.min(tickets, answered + OPEN_AT_ONCE)) {
       const to = random() < 0.15 ? pick(['DEV', 'QA']) : pick(ROLES);
       const from = random() < 0.2 ? pick(ROLES.filter((id) => !id.startsWith(to))) : 'ADMIN';
       tasks.push(team.drop(from, to, `Task ${tasks.length + 1}`));
     }
-    if (killing) await run('up').then(() => (person.outages.ended = ++kills));
+    // A server comes back by itself, and a question waits for that.
+    if (victim) await (victim === 'host' ? run('up') : team.status());
+    if (victim) person.outages.ended = ++kills;
     if (enough?.(count().harm)) break;
     if (answered >= tickets && kills === killAt.length && count().harm.lost.length === 0) break;
     await sleep(100);
@@ -72,15 +80,21 @@ export async function storm({ tickets, seed, command = AGENTTEAM, enough = null 
   const { harm, faults } = count();
   const wronged = [...harm.lost, ...harm.doubled, ...harm.misrouted].slice(0, 5);
   const evidence = team.journal().filter(({ tickets }) => tickets?.some(({ id }) => wronged.includes(id)));
-  return { harm, faults: { ...faults, kills, drafts: person.drafts }, waiting, evidence: evidence.map(describeLine) };
+  return {
+    harm,
+    faults: { ...faults, serverKills: killed.server, hostKills: killed.host, drafts: person.drafts },
+    waiting,
+    evidence: evidence.map(describeLine),
+  };
 }
 
 /** Someone who closes dialogs, restarts what has stopped, and leaves half-typed text lying in panes. */
 function startPerson(team, random) {
   let stopped = false;
   let client = null;
+  let host = null;
   const press = (pane: string, keys: string) =>
-    client.rpc.sendNotification(input, { pane, bytes: Buffer.from(keys).toString('latin1') });
+    host.rpc.sendNotification(input, { pane, bytes: Buffer.from(keys).toString('latin1') });
   const drafts = new Map<string, number>();
   const person = {
     drafts: 0,
@@ -96,7 +110,8 @@ function startPerson(team, random) {
   async function glance() {
     if (!client) {
       client = await connect(team.root);
-      await client.rpc.sendRequest(watch);
+      host = await connectHost(team.root);
+      await host.rpc.sendRequest(watch);
     }
     const { roles } = await client.rpc.sendRequest(contract.status);
     for (const { id, state } of roles) {
@@ -124,13 +139,15 @@ function startPerson(team, random) {
       await sleep(250);
       const { ended } = person.outages;
       await glance().catch((error) => {
-        // The server may be killed at any point of this. Any other error would pass for a team that is stuck.
+        // Either may be killed at any point of this. Any other error would pass for a team that is stuck.
         if (person.outages.begun === ended) person.failure = error;
         client?.close();
+        host?.close();
         client = null;
       });
     }
     client?.close();
+    host?.close();
   })();
   return person;
 }

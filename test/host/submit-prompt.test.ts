@@ -4,8 +4,8 @@ import { submitPrompt } from '../../src/host/submit-prompt.ts';
 test('an Enter that takes effect just as we are about to press it again is a receipt', async () => {
   const shown = { state: 'idle', box: { text: '', scrolled: false } };
   const keys = [];
-  const runner = {
-    profile: { seesBox: true },
+  const role = {
+    seesBox: true,
     lastPrompt: '',
     workedAt: 0,
     look: () => shown,
@@ -16,12 +16,10 @@ test('an Enter that takes effect just as we are about to press it again is a rec
       hold() {
         if (keys.length === 0) return;
         Object.assign(shown, { state: 'working', box: null });
-        runner.workedAt = Date.now();
+        role.workedAt = Date.now();
       },
     },
   };
-  expect(await submitPrompt(runner, { prompt: 'Read it ', answered: () => false, wanted: () => true })).toBe(
-    'verified',
-  );
+  expect(await submitPrompt(role, { prompt: 'Read it ', answered: () => false, wanted: () => true })).toBe('verified');
   expect(keys).toEqual(['\r']);
 });

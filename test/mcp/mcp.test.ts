@@ -73,7 +73,7 @@ test('a role with no pane collects its tickets one at a time, under the same hol
   expect(await use('collect')).toMatchObject({ ticket: null, next: expect.stringContaining('DEV01 is paused') });
   await team.command('resume');
   expect(await use('collect')).toMatchObject({ again: false, ticket: { id: first.id, state: 'active' } });
-  await team.killServer();
+  await team.killHost();
   await team.json('up');
   expect(await use('collect')).toMatchObject({ again: true, ticket: { id: first.id } });
 

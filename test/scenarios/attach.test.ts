@@ -38,7 +38,7 @@ test('a client whose server is killed says so, and restores the terminal', async
   const team = await startTeam({ roles: ['PM01'] });
   const screen = await team.attach();
   await screen.waitFor('agent PM01');
-  await team.killServer();
+  await team.killHost();
 
   expect(await screen.ended()).toBe('exit code 1');
   expect(screen.terminal.buffer.active.type).toBe('normal');

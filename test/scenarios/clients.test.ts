@@ -1,8 +1,9 @@
 import { createServer } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import { callCommand, connect } from '../../src/api/client.ts';
+import { callCommand, connect, connectHost } from '../../src/api/client.ts';
 import { Connection } from '../../src/api/connection.ts';
 import * as contract from '../../src/api/contract.ts';
+import { replaceServer } from '../../src/api/host.ts';
 import * as panes from '../../src/api/panes.ts';
 import { runtimeFile } from '../../src/api/runtime.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -29,19 +30,22 @@ test('clients of different sizes each have their focus, and a frozen one holds n
   await phone.waitFor('flood over');
 });
 
-test('the server takes nothing from a read-only client', async () => {
+test('the host and the server take nothing from a read-only client', async () => {
   const team = await startTeam({ roles: ['PM01'] });
   await team.waitForState('PM01', 'idle');
   const client = await connect(team.root);
   onTestFinished(client.close);
-  const { rpc } = client;
-  await rpc.sendRequest(contract.readOnly);
+  const { rpc, close } = await connectHost(team.root);
+  onTestFinished(close);
+  await Promise.all([rpc.sendRequest(contract.readOnly), client.rpc.sendRequest(contract.readOnly)]);
   const { layout } = await rpc.sendRequest(panes.watch);
   rpc.sendNotification(panes.input, { pane: 'PM01', bytes: 'typed\r' });
   rpc.sendNotification(panes.pointer, { pane: 'PM01', bytes: 'pointed\r' });
   rpc.sendNotification(panes.arrange, { ...layout, treeWidth: 99 });
   for (const attempt of [
     () => rpc.sendRequest(contract.down),
+    () => rpc.sendRequest(replaceServer, { command: ['true'] }),
+    () => client.rpc.sendRequest(contract.down),
     () => rpc.sendRequest(panes.openShell, { id: ':shell1', beside: 'PM01', layout }),
     () => callCommand(client, 'send', { role: 'PM01', title: 'No' }, 'ADMIN'),
   ]) {

@@ -25,11 +25,11 @@ test('down ends every process that we started, and no other', async () => {
   expect(await team.cli(['status'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('not running') });
 });
 
-test('after a kill the task in hand is resumed, and one written meanwhile follows as new', async () => {
+test('after the host is killed the task in hand is resumed, and one written meanwhile follows as new', async () => {
   const team = await startTeam({ roles: ['PM01', 'DEV01'] });
   const first = team.drop('PM01', 'DEV01', 'Throttle logins');
   await team.waitForReceipt(first);
-  await team.killServer();
+  await team.killHost();
   const second = team.drop('PM01', 'DEV01', 'Log lockouts');
 
   await team.json('up');
@@ -75,7 +75,7 @@ test("a pane knows its role and project, and nothing of an outer agent's session
 test('a server whose project is moved away stops, and makes nothing in its place', async () => {
   const team = await startTeam({ roles: ['PM01'] });
   await team.waitForState('PM01', 'idle');
-  const pids = [(await team.status()).pid, team.role('PM01').pid];
+  const pids = [team.hostPid(), (await team.status()).pid, team.role('PM01').pid];
   renameSync(team.root, `${team.root}-moved`);
 
   await expect.poll(() => pids.filter(isRunning)).toEqual([]);

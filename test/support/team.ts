@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
-import { callCommand, connect } from '../../src/api/client.ts';
+import { callCommand, connect, hostPid, stopTeam } from '../../src/api/client.ts';
 import * as contract from '../../src/api/contract.ts';
 import { localDate } from '../../src/support/time.ts';
 import { isRunning } from '../../src/terminal/processes.ts';
@@ -36,18 +36,30 @@ export function makeTeam({ roles, config = {}, files = {}, env = {}, name }: Tea
   };
   writeFiles(box.root, { '.agentteamrc': stringify(rc), ...files });
 
+  const locate = () => {
+    process.env.AGENTTEAM_RUNTIME_DIR = box.env.AGENTTEAM_RUNTIME_DIR;
+    process.env.XDG_STATE_HOME = join(box.home, '.local/state');
+    return box.root;
+  };
   /** Asks over the socket, which spares a process for each look. */
   const ask = async <T>(question: (client: NonNullable<Awaited<ReturnType<typeof connect>>>) => Promise<T>) => {
-    process.env.AGENTTEAM_RUNTIME_DIR = box.env.AGENTTEAM_RUNTIME_DIR;
-    const client = await connect(box.root);
+    const client = await connect(locate());
     return client && question(client).finally(client.close);
   };
   const status = () => ask(({ rpc }) => rpc.sendRequest(contract.status));
   const waiting = () => ask(({ rpc }) => rpc.sendRequest(contract.waiting));
   const journal = () => readJsonLines(join(box.root, 'ai_team/patrol_logs/journal.jsonl'));
   onTestFinished(async () => {
-    await ask((client) => Promise.all([client.rpc.sendRequest(contract.down).catch(() => {}), client.closed]));
+    await stopTeam(locate());
   });
+  const serverPid = (): number => journal().findLast(({ type }) => type === 'up').pid;
+  const kill = async (pid: number, ...others: number[]) => {
+    process.kill(pid, 'SIGKILL');
+    await until(
+      () => ![pid, ...others].some(isRunning),
+      () => `${[pid, ...others]} to die`,
+    );
+  };
 
   /** Writes a ticket file by hand. */
   const write = (id: string, text: string) => {
@@ -103,14 +115,12 @@ export function makeTeam({ roles, config = {}, files = {}, env = {}, name }: Tea
         () => journal().find((line) => line.type === 'delivered' && line.tickets.some(({ id }) => id === ticket.id)),
         () => `a receipt for ${ticket.id}: ${JSON.stringify(journal())}`,
       ),
-    async killServer() {
-      const pid = journal().findLast(({ type }) => type === 'up').pid;
-      process.kill(pid, 'SIGKILL');
-      await until(
-        () => !isRunning(pid),
-        () => 'the server to die',
-      );
-    },
+    serverPid,
+    hostPid: () => hostPid(locate()),
+    /** The host starts another, and the agents go on. */
+    killServer: () => kill(serverPid()),
+    /** The server and the agents end with it. */
+    killHost: () => kill(hostPid(locate()) as number, serverPid()),
     /** Opens `agentteam tui` in a terminal, and waits for its first frame. */
     async attach({ args = [] as string[], cols = 180, rows = 44, env: more = {} } = {}) {
       const screen = openScreen({

@@ -24,7 +24,7 @@ test.each(['shared', 'worktree'])(
     let killed = false;
     const result = await team.work(team.cli(['run']), async (item) => {
       const answer = act(item);
-      if (item === 'doomed' && !killed) await team.killServer();
+      if (item === 'doomed' && !killed) await team.killHost();
       killed ||= item === 'doomed';
       return answer;
     });

@@ -227,7 +227,7 @@ test('a task that is cancelled during its check is not committed, and a commit t
   go();
   await checks(2);
   expect(team.git('show', `agentteam/tasks/${first.id}:first`)).toBe('first');
-  await team.killServer();
+  await team.killHost();
   // As if the server had died just after it moved the thread's branch.
   const journal = team.journal();
   const kept = journal.slice(

@@ -31,7 +31,7 @@ test('each occasion is told once, with its ticket and role, and a restart repeat
   expect(await heard('Approve')).toMatchObject({ role: 'OPS01', ticket: deploy.id });
   await expect.poll(() => team.journal().filter(({ outcome }) => outcome === 'sent')).toHaveLength(6);
 
-  await team.killServer();
+  await team.killHost();
   await team.json('up');
   team.drop('OPS01', 'ADMIN', 'Which region?');
   await heard('Which region?');

@@ -51,7 +51,7 @@ test("what a killed server left running is ended by the next or by down, and not
   await team.role('PM01').order({ daemon: true });
   await expect.poll(() => team.role('PM01').values('daemon')).toHaveLength(1);
   const [daemon] = team.role('PM01').values('daemon');
-  await team.killServer();
+  await team.killHost();
 
   const copy = makeTeam({ roles: ['PM01'] });
   cpSync(join(team.root, 'ai_team'), join(copy.root, 'ai_team'), { recursive: true });
@@ -63,7 +63,7 @@ test("what a killed server left running is ended by the next or by down, and not
   await team.waitForState('PM01', 'idle');
   await team.role('PM01').order({ daemon: true });
   await expect.poll(() => team.role('PM01').values('daemon')).toHaveLength(2);
-  await team.killServer();
+  await team.killHost();
   await team.json('down');
   expect(team.role('PM01').values('daemon').map(isRunning)).toEqual([false, false]);
 });

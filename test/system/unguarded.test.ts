@@ -10,8 +10,8 @@ import { scratch } from '../support/scratch.ts';
 const UNGUARDED = [
   [
     'host/submit-prompt.ts',
-    'runner.keyboard.hold();',
-    "runner.pane.paste(submission.prompt); await pause(300); runner.pane.write('\\r'); return 'unverified';",
+    'role.keyboard.hold();',
+    "role.pane.paste(submission.prompt); await pause(300); role.pane.write('\\r'); return 'unverified';",
   ],
   ['routing/readiness.ts', 'if (draft)', 'if (false)'],
 ];

@@ -59,7 +59,7 @@ test('a role at its limit keeps its tickets and goes on by itself, or moves to i
   const [, note] = /(TASK\S+SYSTEM-to-DEV02)/.exec(await team.role('DEV02').waitForPrompt('SYSTEM-to-DEV02'));
   expect((await team.command('show', { ticket: note })).body).toMatch(/usage limit.*## Handover.*002-PM01-to-DEV02/s);
   expect(await team.role('DEV02').waitForPrompt('Resuming')).toContain(moved.file);
-  await team.killServer();
+  await team.killHost();
   expect((await team.json('up')).roles[2].agent).toBe('spare');
   await team.waitForState('DEV02', 'idle');
   await team.command('switch', { role: 'DEV02' });

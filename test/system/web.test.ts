@@ -93,7 +93,7 @@ test('a person follows the work, reads a hostile ticket and its diff, and decide
   await press('Approve');
   await team.waitForReceipt(again);
 
-  await team.killServer();
+  await team.killHost();
   await see('The team is not running');
   await team.json('up');
   await press('Resume all');

@@ -13,6 +13,8 @@ export class DeliveryHistory {
   readonly cancelled = new Set<string>();
   /** When the person released each ticket, until we have acted on that. */
   readonly releasedAt = new Map<string, number>();
+  /** The host's id for the last prompt that each role took. */
+  readonly lastSubmit = new Map<string, string>();
   readonly #nudges = new Map<string, number>();
   readonly #promptedAt = new Map<string, number>();
   readonly #byTicket = new Map<string, Map<string, Delivery>>();
@@ -20,6 +22,7 @@ export class DeliveryHistory {
   readonly #prompted = new Set<string>();
 
   apply(line: JournalLine): void {
+    if ('submit' in line && line.submit) this.lastSubmit.set(line.role, line.submit);
     if (line.type === 'launched') {
       this.#launches.set(line.role, this.launchOf(line.role) + 1);
       this.#prompted.delete(line.role);

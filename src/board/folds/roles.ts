@@ -22,8 +22,10 @@ export class RoleHistory {
   /** The roles whose turn was cut short, and that have yet to be told to go on. */
   readonly cutShort = new Set<string>();
   readonly continuedAt = new Map<string, number>();
-  /** The marks of processes that no clean stop has ended, with the project folder of the server that ran them. */
-  readonly #marks = new Map<string, { mark: string; root?: string }>();
+  /** The roles whose settings a reload has changed since they were launched. */
+  readonly outdated = new Set<string>();
+  /** Each role's last process, until a clean stop, with the project folder of the server that ran it. */
+  readonly processes = new Map<string, { tag: string; exited: boolean; root?: string }>();
   readonly #switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
   #root: string | undefined;
 
@@ -32,9 +34,9 @@ export class RoleHistory {
     this.#applyHolds(line);
   }
 
-  /** The marks of what may still run for this project. A copy of one has its journal, but not its processes. */
+  /** The process tags of what may still run for this project. A copy of one has its journal, but not its processes. */
   leftoversIn(root: string): string[] {
-    return [...this.#marks.values()].filter((it) => it.root === root).map(({ mark }) => mark);
+    return [...this.processes.values()].filter((it) => it.root === root).map(({ tag }) => tag);
   }
 
   /** A role as it is played now, after any `switch`. Its `args` are for the agent that the config names. */
@@ -47,12 +49,19 @@ export class RoleHistory {
 
   #applyProcesses(line: JournalLine): void {
     if (line.type === 'up') this.#root = line.root;
-    else if (line.type === 'down') this.#marks.clear();
+    else if (line.type === 'down') this.processes.clear();
     else if (line.type === 'switched') this.#switches.set(line.role, line);
     else if (line.type === 'restarted' && line.fresh) this.current.delete(line.role);
-    else if (line.type === 'launched') {
+    else if (line.type === 'reloaded') {
+      this.outdated.clear();
+      for (const role of line.outdated ?? []) this.outdated.add(role);
+    } else if (line.type === 'exited') {
+      const process = this.processes.get(line.role);
+      if (process) process.exited = true;
+    } else if (line.type === 'launched') {
       const { role, agent, model, folder, mark, conversation: id } = line;
-      this.#marks.set(role, { mark, root: this.#root });
+      this.processes.set(role, { tag: mark, exited: false, root: this.#root });
+      this.outdated.delete(role);
       if (!id) return;
       const conversation = { id, role, agent, model, folder };
       this.conversations.set(id, conversation);

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { conversationQuery, prepareProgram, writeFiles } from '../../agents/launch.ts';
+import { conversationQuery, prepareProgram } from '../../agents/launch.ts';
 import type { RoleState } from '../../agents/profile.ts';
 import { profileFor } from '../../agents/registry.ts';
 import { connect } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { paneEnvironment } from '../../api/environment.ts';
 import type { Project, Role } from '../../config/project.ts';
-import { EXTERNAL } from '../../config/schema/external.ts';
-import { RoleRunner } from '../../host/role-runner.ts';
+import { EXTERNAL, EXTERNAL_WHY } from '../../config/schema/external.ts';
+import { RolePane } from '../../host/role-pane.ts';
 import { submitPrompt } from '../../host/submit-prompt.ts';
 import { messageOf } from '../../support/errors.ts';
 import { until } from '../../support/polling.ts';
@@ -73,37 +73,35 @@ export function checkSettings({ roles, config }: Project): Finding[] {
 }
 
 async function tryRole(project: Project, role: Role, prompt: boolean): Promise<Finding> {
-  const runner = new RoleRunner(role, profileFor(role.agent, project.config.agents));
-  if (role.agent === EXTERNAL)
-    return findingFor({ ...runner.view, ...runner.profile.read(runner.pane.screen, Date.now()) });
+  if (role.agent === EXTERNAL) return findingFor({ ...role, state: 'idle', why: EXTERNAL_WHY });
+  const profile = profileFor(role.agent, project.config.agents);
+  const pane = new RolePane(role.id);
   // A role's worktree is not made until the team first starts.
   const folder = existsSync(role.folder) ? role.folder : project.root;
   const query = conversationQuery(project, { ...role, folder }, randomUUID(), paneEnvironment(project));
   const privateFolder = `${query.privateFolder}.doctor-${process.pid}`;
   try {
-    runner.pane.on('exit', (cause) => runner.ended(`it ended with ${cause}`));
-    runner.pane.start(writeFiles(prepareProgram(project, runner.profile, { ...query, privateFolder })));
-    runner.started();
-    await settle(runner, START_TIMEOUT_MS);
-    const finding = prompt && runner.view.state === 'idle' ? await tryPrompt(runner) : findingAtRest(runner);
-    const screen = linesOf(runner.pane.screen).flatMap((line) => line.trimEnd() || []);
+    const { files, ...program } = prepareProgram(project, profile, { ...query, privateFolder });
+    await pane.start({ program, files, rules: { screen: profile.screen, interrupt: profile.interrupt }, memo: null });
+    await settle(pane, START_TIMEOUT_MS);
+    const finding = prompt && pane.state.state === 'idle' ? await tryPrompt(role, pane) : findingAtRest(role, pane);
+    const screen = linesOf(pane.pane.screen).flatMap((line) => line.trimEnd() || []);
     return finding.result === 'ok' ? finding : { ...finding, screen: screen.slice(-SCREEN_LINES) };
   } catch (error) {
-    const { install } = runner.profile;
-    const advice = error instanceof MissingProgram && install ? `. Install it with: ${install}` : '';
-    return findingFor({ ...runner.view, state: 'exited', why: messageOf(error) + advice });
+    const advice = error instanceof MissingProgram && profile.install ? `. Install it with: ${profile.install}` : '';
+    return findingFor({ ...role, state: 'exited', why: messageOf(error) + advice });
   } finally {
-    await runner.pane.end();
+    await pane.close();
     rmSync(privateFolder, { recursive: true, force: true });
   }
 }
 
-async function tryPrompt(runner: RoleRunner): Promise<Finding> {
-  const answered = (): boolean => linesOf(runner.pane.screen).some((line) => ANSWER.test(line));
-  const outcome = await submitPrompt(runner, { prompt: PROMPT, answered, wanted: () => true });
+async function tryPrompt(role: Role, pane: RolePane): Promise<Finding> {
+  const answered = (): boolean => linesOf(pane.pane.screen).some((line) => ANSWER.test(line));
+  const outcome = await submitPrompt(pane, { prompt: PROMPT, answered, wanted: () => true });
   const taken = outcome === 'verified' || outcome === 'unverified';
-  if (taken) await settle(runner, ANSWER_TIMEOUT_MS);
-  const finding = findingAtRest(runner);
+  if (taken) await settle(pane, ANSWER_TIMEOUT_MS);
+  const finding = findingAtRest(role, pane);
   if (answered()) return { ...finding, detail: `${finding.detail}. It answered a prompt` };
   return {
     ...finding,
@@ -112,18 +110,21 @@ async function tryPrompt(runner: RoleRunner): Promise<Finding> {
   };
 }
 
-function settle(runner: RoleRunner, timeout: number): Promise<void> {
+function settle(pane: RolePane, timeout: number): Promise<void> {
   const from = Date.now();
   return until(() => {
-    const { state } = runner.look();
-    const steady = Date.now() - Math.max(from, runner.view.since) >= STEADY_MS;
-    return state === 'exited' || (steady && !PASSING.includes(state));
+    pane.look();
+    const { state, since, process } = pane.state;
+    const steady = Date.now() - Math.max(from, since) >= STEADY_MS;
+    return Boolean(process?.exit) || (steady && !PASSING.includes(state));
   }, timeout);
 }
 
 /** An agent that has no work and never comes to rest would never get a ticket. */
-function findingAtRest({ view }: RoleRunner): Finding {
-  return { ...findingFor(view), ...(view.state === 'working' && { result: 'failed' }) };
+function findingAtRest(role: Role, pane: RolePane): Finding {
+  const { state, why, process } = pane.state;
+  const finding = findingFor({ ...role, state: process?.exit ? 'exited' : state, why });
+  return state === 'working' ? { ...finding, result: 'failed' } : finding;
 }
 
 function findingFor({ id, agent, state, why }: { id: string; agent: string; state: RoleState; why: string }): Finding {

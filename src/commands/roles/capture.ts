@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { defineCommand } from '../../team/command.ts';
-import { linesOf } from '../../terminal/screen.ts';
 import { requireRunner, roleArgument } from './role-argument.ts';
 
 export const capture = defineCommand({
@@ -10,10 +9,11 @@ export const capture = defineCommand({
   readOnly: true,
   input: z.object({ role: roleArgument }),
   positional: ['role'],
-  run({ role }, call) {
+  async run({ role }, call) {
     const runner = requireRunner(call, role);
-    const { state, why } = runner.look();
-    return { role: runner.role.id, state, why, text: linesOf(runner.pane.screen).join('\n').trimEnd() };
+    const text = await runner.agent.look();
+    const { state, why } = runner.view;
+    return { role: runner.role.id, state, why, text };
   },
   print: ({ text }) => text,
 });

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { summarize, type TicketDetail } from '../../api/tickets.ts';
 import { isOpenQuestion } from '../../board/entry.ts';
-import { EXTERNAL } from '../../config/schema/external.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import { UserError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
@@ -30,8 +29,8 @@ export const collect = defineCommand({
     const { team, project, caller } = call;
     if (isPerson(caller)) throw new UserError('Only a role collects tickets. Set AGENTTEAM_ROLE, or use `mcp --role`.');
     const runner = requireRunner(call, caller);
-    const { id: role, agent, folder } = runner.role;
-    if (agent !== EXTERNAL) throw new UserError(`${role} has a pane, and its tickets are typed there.`);
+    const { id: role, folder } = runner.role;
+    if (!runner.agent.collects) throw new UserError(`${role} has a pane, and its tickets are typed there.`);
 
     // A ticket that was written a moment ago does not count yet, and nothing would bring this role back for it.
     const { board, now } = team.refresh();

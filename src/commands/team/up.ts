@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import * as contract from '../../api/contract.ts';
 import { ensureServer } from '../../api/launcher.ts';
+import { upgrade } from '../../api/upgrade.ts';
 import { loadProject } from '../../features/load.ts';
 import { requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
@@ -12,7 +13,10 @@ export const up = defineCommand({
   where: 'anywhere',
   input: z.object({}),
   async run(_, { cwd }) {
-    const client = await ensureServer(requireRoot(cwd), loadProject);
+    const root = requireRoot(cwd);
+    // A role may be working on agentteam itself, and its build is not the person's choice.
+    if (!process.env.AGENTTEAM_ROLE) await upgrade(root, loadProject);
+    const client = await ensureServer(root, loadProject);
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },
   print: ({ pid, roles }) =>

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
-import { EXTERNAL } from '../../config/schema/external.ts';
 import { git } from '../../git/run.ts';
 import type { JournalEvent } from '../../journal/event.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
@@ -74,8 +73,7 @@ async function callOff(team: LiveTeam, request: Entry, { reason = '' }: ItemVerd
   await until(() => ![...team.runners.values()].some(({ delivering }) => delivering), DELIVERY_WAIT_MS);
   const calledOff = threadOf(team.refresh().board, request).filter(({ state }) => state === 'cancelled');
   const runners = [...team.runners.values()].filter(
-    ({ role, view }) =>
-      role.agent !== EXTERNAL && calledOff.some(({ holder }) => holder === role.id) && !isAtRest(view),
+    ({ role, view }) => !view.collects && calledOff.some(({ holder }) => holder === role.id) && !isAtRest(view),
   );
   await Promise.all(runners.map(({ role }) => team.restart(role.id, { fresh: true })));
 }

@@ -1,7 +1,6 @@
 import { type Board, type Entry, isOpenQuestion, isUnfinished, threadOf } from '../../board/entry.ts';
 import { outcomeOf } from '../../board/state.ts';
 import { hasReceived } from '../../board/unread.ts';
-import { EXTERNAL } from '../../config/schema/external.ts';
 import type { PlanInput, RoleView } from '../../routing/plan-input.ts';
 import { boxTaken } from '../../routing/readiness.ts';
 import { reaches, sameAddress } from '../../tickets/address.ts';
@@ -18,7 +17,7 @@ export type Reminder =
 export function nextReminder(role: RoleView, hand: Entry | undefined, input: PlanInput): Reminder | null {
   const { history, project, now } = input;
   const { limits } = project.config;
-  if (role.agent === EXTERNAL || history.roles.paused.has(role.id) || boxTaken(role, now)) return null;
+  if (role.collects || history.roles.paused.has(role.id) || boxTaken(role, now)) return null;
   const promptedAt = history.deliveries.promptedAt(role.id);
   const restingSince = Math.max(role.since, role.typedAt, promptedAt);
   const task = hand && owesReply(hand, role.id) ? hand : null;

@@ -1,6 +1,7 @@
 import { ticketsSeenFrom } from '../../config/schema/git.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import { goOnPrompt, nudgePrompt } from '../../routing/prompt.ts';
+import { logFault } from '../../support/log.ts';
 import { plural } from '../../support/text.ts';
 import { occupy, send } from '../../team/delivery.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
@@ -15,7 +16,7 @@ export const remindRoles: Duty = (team, state) => {
     const runner = team.runners.get(role.id);
     if (!reminder || !runner) continue;
     if (reminder.at > state.now) team.wake(reminder.at);
-    else if (!team.plan(state).deliveries.has(role.id)) void remind(team, runner, reminder);
+    else if (!team.plan(state).deliveries.has(role.id)) remind(team, runner, reminder).catch(logFault);
   }
 };
 
@@ -29,7 +30,7 @@ async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Remin
     return team.tell({ key: `unanswered:${entry.id}:${Date.now()}`, text, role, ticket: entry.id });
   }
   // A limit that shows as a dialog takes no prompt. A restart gets past it without answering it.
-  if (kind === 'retry' && runner.profile.seesBox && !runner.look().box) {
+  if (kind === 'retry' && runner.profile.screen.seesBox && !runner.agent.state.hasBox) {
     return runner.profile.findConversation ? team.restart(role, { fresh: false }) : undefined;
   }
   const nudged = kind === 'nudge' && entry;
@@ -39,8 +40,7 @@ async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Remin
       tickets: [],
       prompt: nudged ? nudgePrompt(nudged, folder) : goOnPrompt(entry, folder),
       despite: kind === 'retry' ? 'limited' : undefined,
-      answered: () => false,
-      receipt: () => (nudged ? { type: 'nudged', role, ticket: nudged.id } : { type: 'continued', role }),
+      receipt: nudged ? { type: 'nudged', ticket: nudged.id } : { type: 'continued' },
     });
   });
 }

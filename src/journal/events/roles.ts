@@ -29,4 +29,5 @@ export type RoleEvent =
   | { type: 'recovered'; role: string; goOn: boolean }
   | { type: 'paused'; role: string }
   | { type: 'resumed'; role: string }
-  | { type: 'reloaded' };
+  /** `outdated` are the roles that restart once they are at rest. */
+  | { type: 'reloaded'; outdated?: string[] };

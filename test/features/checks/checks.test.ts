@@ -73,7 +73,9 @@ test('a check that a dead server left running is ended, though not by a copy of 
   files.reply(await files.given('Throttle logins'));
   const pid = () => Number(readFileSync(join(team.root, 'first.pid'), 'utf8'));
   await expect.poll(pid).toBeGreaterThan(0);
-  await team.killServer();
+  // A server that sees its host go would end the check itself.
+  process.kill(team.serverPid(), 'SIGSTOP');
+  await Promise.all([team.killHost(), team.killServer()]);
 
   const copy = makeTeam({ roles: ['DEV01'] });
   cpSync(join(team.root, 'ai_team'), join(copy.root, 'ai_team'), { recursive: true });

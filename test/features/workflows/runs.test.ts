@@ -47,7 +47,7 @@ test('killing the server between any two steps neither repeats nor skips one', a
     // In turn: before the server has read the reply, and once it has concluded the step.
     if (answered.length % 2 === 0)
       await expect.poll(() => team.journal().filter(({ type }) => type === 'concluded')).toHaveLength(answered.length);
-    await team.killServer();
+    await team.killHost();
     await team.json('up');
     if (answered.length === 4) await files.find(({ replyTo }) => replyTo?.id === run.id);
   }

@@ -109,7 +109,7 @@ export const PROCESSES: Steps = {
     await begun(task);
     await team.waitForReceipt(task);
     const { pid } = team.journal().findLast(({ type }) => type === 'launched');
-    await team.killServer();
+    await team.killHost();
     plan(task, answer);
     await team.json('up');
     day.pane = await team.watch(ROLE, day.size);

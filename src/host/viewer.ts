@@ -2,17 +2,16 @@ import type { Socket } from 'node:net';
 import type { Connection, Notification } from '../api/connection.ts';
 import * as panes from '../api/panes.ts';
 import type { ReadOnlyGuard } from '../api/read-only-guard.ts';
-import { FrameStream } from '../host/frames.ts';
-import type { Viewer } from '../host/pane-sizes.ts';
-import type { LiveTeam } from '../team/live-team.ts';
 import type { Pane } from '../terminal/pane.ts';
-import { coloursSchema, layoutSchema } from './layout-file.ts';
+import { FrameStream } from './frames.ts';
 import type { LayoutStore } from './layout-store.ts';
+import type { Viewer } from './pane-sizes.ts';
+import type { RolePanes } from './role-panes.ts';
 
 /** Serves an attached client its panes: changed rows one way, keys and sizes the other. */
 export function servePanes(
-  team: LiveTeam,
-  desk: LayoutStore,
+  roles: RolePanes,
+  layouts: LayoutStore,
   rpc: Connection,
   socket: Socket,
   guard: ReadOnlyGuard,
@@ -22,14 +21,16 @@ export function servePanes(
   const follow = (): void => {
     const shown = new Map<string, Pane>();
     for (const id of Object.keys(viewer.view.sizes)) {
-      const pane = desk.pane(id);
+      const pane = layouts.pane(id);
       if (pane) shown.set(id, pane);
     }
-    desk.sizes.update();
+    layouts.sizes.update();
     stream.follow(shown, viewer.view.focus);
   };
-  const onDeskChange = (by?: object): void => {
-    if (by !== viewer) rpc.sendNotification(panes.layoutChanged, desk.state);
+  const onLayoutChange = (by?: object): void => {
+    if (by !== viewer) rpc.sendNotification(panes.layoutChanged, layouts.state);
+    // A reload may have put a new pane under an old id.
+    follow();
   };
   const onWrite = <Params>(type: Notification<Params>, act: (params: Params) => void): void =>
     rpc.onNotification(type, (params) => guard.readOnly || act(params));
@@ -39,38 +40,33 @@ export function servePanes(
     follow();
   });
   onWrite(panes.input, ({ pane, bytes }) => {
-    desk.sizes.favour(viewer);
+    layouts.sizes.favour(viewer);
     stream.expectEcho(pane);
-    const runner = team.runners.get(pane);
-    if (runner) runner.type(Buffer.from(bytes, 'latin1'));
-    else desk.pane(pane)?.write(Buffer.from(bytes, 'latin1'));
+    const role = roles.get(pane);
+    if (role) role.type(Buffer.from(bytes, 'latin1'));
+    else layouts.pane(pane)?.write(Buffer.from(bytes, 'latin1'));
   });
   onWrite(panes.pointer, ({ pane, bytes }) => {
     // Dropped, not held like keys: afterwards the same cell may be a dialog's button.
-    if (team.runners.get(pane)?.keyboard.holding) return;
+    if (roles.get(pane)?.keyboard.holding) return;
     stream.expectEcho(pane);
-    desk.pane(pane)?.write(Buffer.from(bytes, 'latin1'));
+    layouts.pane(pane)?.write(Buffer.from(bytes, 'latin1'));
   });
   onWrite(panes.arrange, (layout) => {
-    desk.sizes.favour(viewer);
-    desk.arrange(layoutSchema.parse(layout), viewer);
+    layouts.sizes.favour(viewer);
+    layouts.arrange(layout, viewer);
   });
-  onWrite(panes.colours, (colours) => desk.learnColours(coloursSchema.parse(colours)));
-  rpc.onRequest(panes.openShell, ({ id, beside, layout }) =>
-    guard.change(() => desk.openShell(id, beside, layoutSchema.parse(layout))),
-  );
-  rpc.onRequest(panes.closeShell, ({ id }) => guard.change(() => desk.closeShell(id)));
-  rpc.onRequest(panes.scrollback, ({ pane }) => desk.pane(pane)?.screen.scrollback() ?? null);
+  onWrite(panes.colours, (colours) => layouts.learnColours(colours));
+  rpc.onRequest(panes.openShell, ({ id, beside, layout }) => guard.change(() => layouts.openShell(id, beside, layout)));
+  rpc.onRequest(panes.closeShell, ({ id }) => guard.change(() => layouts.closeShell(id)));
+  rpc.onRequest(panes.scrollback, ({ pane }) => layouts.pane(pane)?.screen.scrollback() ?? null);
 
-  desk.sizes.favour(viewer);
-  desk.on('change', onDeskChange);
-  // A reload may put a new pane under an old id.
-  const unsubscribe = team.store.subscribe(follow);
+  layouts.sizes.favour(viewer);
+  layouts.on('change', onLayoutChange);
   socket.on('close', () => {
-    unsubscribe();
-    desk.off('change', onDeskChange);
-    desk.sizes.leave(viewer);
+    layouts.off('change', onLayoutChange);
+    layouts.sizes.leave(viewer);
     stream.follow(new Map());
   });
-  return desk.state;
+  return layouts.state;
 }

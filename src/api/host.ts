@@ -1,0 +1,186 @@
+// What the server and the host say to each other. It is plain data, and assumes no shared disk or clock.
+import type { RoleState } from '../agents/profile.ts';
+import type { ScreenRules } from '../agents/screen-rules.ts';
+import type { Program } from '../terminal/pty.ts';
+import type { Colours } from '../terminal/queries.ts';
+import type { Notification, Request } from './connection.ts';
+import type { Hello } from './contract.ts';
+import type { Layout } from './layout.ts';
+
+/**
+ * Raised when a host would misread a newer server or client, here or in `panes.ts`. A new host restarts every agent,
+ * so add optional fields instead where you can. Raise `PROTOCOL` with it.
+ */
+export const HOST_PROTOCOL = 1;
+
+/** The descriptor on which a server finds the stream to the host that started it. */
+export const HOST_DESCRIPTOR = 3;
+
+/** The hidden first argument that makes `agentteam` a server. */
+export const SERVER_ARGUMENT = 'serve-tickets';
+
+export interface HostHello extends Hello {
+  /** Why the server keeps ending, while it does. */
+  serverFault: string | null;
+  stopping: boolean;
+}
+
+/** Like `hello` and `down`, this never changes. */
+export const hostHello: Request<undefined, HostHello> = { method: 'hello' };
+
+/** From a client: ends the server, and starts this command in its place. The agents go on. */
+export const replaceServer: Request<{ command: string[] }, void> = { method: 'replace-server' };
+
+/** A prompt for a role. The host keeps `memo` unread, so that a later server can tell what the prompt was about. */
+export interface Submit<Memo = unknown> {
+  id: string;
+  prompt: string;
+  /** A state that counts as rest for this once: a limit that may have ended, or a screen that the person vouches for. */
+  despite?: 'limited' | 'unknown';
+  memo: Memo;
+}
+
+export type Outcome =
+  | 'verified'
+  | 'unverified'
+  /** Enter was never safe. The ticket waits, and the plan tries again when it can. */
+  | 'withheld'
+  /** The text is still in the box after every Enter. */
+  | 'ignored';
+
+export interface SubmitResult {
+  /** `refused` means that nothing was typed, because the pane had changed since the server's last look. */
+  outcome: Outcome | 'refused';
+  /** How many prompts in a row the agent has not taken. */
+  misses: number;
+}
+
+/** One run of an agent's program. */
+export interface AgentProcess {
+  pid: number;
+  tag: string;
+  startedAt: number;
+  /** From the server that started it, unread. */
+  memo: unknown;
+  /** Set when it has ended by itself. `output` is the end of its screen. */
+  exit: { cause: string; output: string; midTurn: boolean } | null;
+}
+
+/**
+ * All that the server knows of a role's pane. It is state and not a list of events, so a server that has been away
+ * needs only the latest. Times are by the host's clock.
+ */
+export interface PaneState {
+  role: string;
+  state: RoleState;
+  /** The evidence for the state. */
+  why: string;
+  since: number;
+  /** Its input box is on screen. */
+  hasBox: boolean;
+  /** The input box holds text that is not ours. */
+  draft: boolean;
+  /** When the person last typed here. */
+  typedAt: number;
+  /** When the person last began a turn, by pressing Enter while the agent was at rest. */
+  enteredAt: number;
+  /** When it last printed anything. */
+  outputAt: number;
+  /** When it last began to work, until it comes to rest. */
+  busySince: number | null;
+  /** When it was last seen working. */
+  workedAt: number;
+  /** When it was last seen at its usage limit. */
+  limitedAt: number;
+  startup: { ready: boolean; over: boolean; inDialog: boolean };
+  process: AgentProcess | null;
+  /** The prompt that is being typed. */
+  submitting: Submit | null;
+  /** The last prompt that this process took. The person's Enter can make that happen long after the submit. */
+  taken: (Submit & { receipt: 'verified' | 'unverified' }) | null;
+}
+
+/** What of the screen outlasts the host. The server keeps it in a file. */
+export interface SavedLayout {
+  layout: Layout;
+  /** The folder in which each shell starts, by id. */
+  shells: Record<string, string>;
+  colours: Partial<Colours>;
+}
+
+export interface Joined {
+  now: number;
+  panes: PaneState[];
+  /** The host's own, if an earlier server gave it one. */
+  layout: SavedLayout;
+}
+
+/** A server's first word. `shell` is what the person's own panes run. */
+export const join: Request<{ protocol: number; layout: SavedLayout; shell: Program }, Joined> = { method: 'join' };
+
+export interface RoleSlot {
+  id: string;
+  /** Where a shell that is opened beside it starts. */
+  folder: string;
+  /** It gets a tile in the layout, and not only a tab. */
+  tiled: boolean;
+}
+
+/** Opens a pane for each new role, and ends the agent of each role that is not listed. */
+export const setRoles: Request<{ roles: RoleSlot[] }, void> = { method: 'set-roles' };
+
+/** The part of a profile that the host works by. */
+export interface PaneRules {
+  screen: ScreenRules;
+  /** The keys that stop a turn. */
+  interrupt: string[];
+}
+
+export interface Launch {
+  program: Program;
+  /** Written before the program starts: text by path. */
+  files: Record<string, string>;
+  rules: PaneRules;
+  memo: unknown;
+}
+
+/** Starts an agent in a pane that has none. `missing` says that its program was not found. */
+export const start: Request<{ role: string } & Launch, { missing: string | null }> = { method: 'start' };
+
+/** A pane with no agent in it: one that is about to get one, or one that stays empty. */
+export interface Vacancy {
+  state: 'starting' | 'exited';
+  why: string;
+  /** Shown in the pane. */
+  message?: string;
+}
+
+/** Ends a role's agent and all that it started, if it has one. */
+export const vacate: Request<{ role: string } & Vacancy, void> = { method: 'vacate' };
+
+/** Types a prompt. `tag` and `lastTaken` are what the server last saw, and the host refuses if they are out of date. */
+export const submit: Request<{ role: string; tag?: string; lastTaken?: string } & Submit, SubmitResult> = {
+  method: 'submit',
+};
+
+/** News of a prompt that is being typed: it is no longer wanted, or the role has written an answer to it. */
+export type SubmitNews = 'withdrawn' | 'answered';
+export const submitNews: Notification<{ role: string; id: string; news: SubmitNews }> = { method: 'submit-news' };
+
+/** Stops a turn, and answers whether there was one. */
+export const interrupt: Request<{ role: string }, boolean> = { method: 'interrupt' };
+
+/** Reads the screen now, sends the pane's state, and answers with the screen's text. */
+export const look: Request<{ role: string }, string> = { method: 'look' };
+
+/** The server takes clients now. */
+export const ready: Notification<undefined> = { method: 'ready' };
+
+/** To the server: the panes that have changed. A request's effects are sent before its answer. */
+export const paneStates: Notification<PaneState[]> = { method: 'pane-states' };
+
+/** To the server: the layout has changed. */
+export const saveLayout: Notification<SavedLayout> = { method: 'save-layout' };
+
+/** To the server: end, and leave the agents to the next one. */
+export const retire: Notification<undefined> = { method: 'retire' };

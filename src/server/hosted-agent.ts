@@ -1,0 +1,120 @@
+import { EventEmitter } from 'node:events';
+import * as contract from '../api/host.ts';
+import type { Agent } from '../team/role-runner.ts';
+import { MissingProgram } from '../terminal/pty.ts';
+import type { HostLink } from './host-link.ts';
+
+/** A role's agent in a host's pane. It emits `change` when more than the time of something has changed. */
+export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
+  readonly collects = false;
+  state: contract.PaneState;
+  readonly #host: HostLink;
+  readonly #role: string;
+  /** How many times we have told the host to end the agent, and not heard back. Its reports are out of date till then. */
+  #vacating = 0;
+
+  constructor(host: HostLink, role: string) {
+    super();
+    this.setMaxListeners(0);
+    this.#host = host;
+    this.#role = role;
+    this.state = host.stateOf(role) ?? emptyPane(role, 'starting', 'it has not been started');
+    host.on('state', this.#onState);
+  }
+
+  async start(launch: contract.Launch): Promise<void> {
+    const { missing } = await this.#host.rpc.sendRequest(contract.start, { role: this.#role, ...launch });
+    if (missing) throw new MissingProgram(missing);
+  }
+
+  /** Ends the agent. The state changes at once, so that nothing is planned for an agent that is leaving. */
+  async vacate(vacancy: contract.Vacancy): Promise<void> {
+    const { workedAt, limitedAt, startup } = this.state;
+    const over = startup.over || (vacancy.state === 'exited' && !startup.inDialog);
+    const empty = emptyPane(this.#role, vacancy.state, vacancy.why);
+    this.#vacating++;
+    this.#set({ ...empty, workedAt, limitedAt, startup: { ...startup, over } });
+    try {
+      await this.#host.rpc.sendRequest(contract.vacate, { role: this.#role, ...vacancy });
+    } finally {
+      this.#vacating--;
+    }
+  }
+
+  look(): Promise<string> {
+    return this.#host.rpc.sendRequest(contract.look, { role: this.#role });
+  }
+
+  submit(submit: contract.Submit): Promise<contract.SubmitResult> {
+    const { process, taken } = this.state;
+    const seen = { tag: process?.tag, lastTaken: taken?.id };
+    return this.#host.rpc.sendRequest(contract.submit, { role: this.#role, ...seen, ...submit });
+  }
+
+  sendNews(id: string, news: contract.SubmitNews): void {
+    this.#host.rpc.sendNotification(contract.submitNews, { role: this.#role, id, news });
+  }
+
+  interrupt(): Promise<boolean> {
+    return this.#host.rpc.sendRequest(contract.interrupt, { role: this.#role });
+  }
+
+  dispose(): void {
+    this.#host.off('state', this.#onState);
+  }
+
+  readonly #onState = (state: contract.PaneState): void => {
+    if (state.role === this.#role && this.#vacating === 0) this.#set(state);
+  };
+
+  #set(state: contract.PaneState): void {
+    const changed = essenceOf(state) !== essenceOf(this.state);
+    this.state = state;
+    if (changed) this.emit('change');
+  }
+}
+
+function essenceOf({
+  state,
+  since,
+  draft,
+  enteredAt,
+  startup,
+  process,
+  submitting,
+  taken,
+}: contract.PaneState): string {
+  return JSON.stringify([
+    state,
+    since,
+    draft,
+    enteredAt,
+    startup,
+    process?.tag,
+    process?.exit,
+    submitting?.id,
+    taken?.id,
+  ]);
+}
+
+export function emptyPane(role: string, state: contract.PaneState['state'], why: string): contract.PaneState {
+  const now = Date.now();
+  return {
+    role,
+    state,
+    why,
+    since: now,
+    hasBox: false,
+    draft: false,
+    typedAt: 0,
+    enteredAt: 0,
+    outputAt: now,
+    busySince: null,
+    workedAt: 0,
+    limitedAt: 0,
+    startup: { ready: false, over: false, inDialog: false },
+    process: null,
+    submitting: null,
+    taken: null,
+  };
+}
