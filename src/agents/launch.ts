@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { instructionsFile, instructionsFor } from '../config/instructions.ts';
 import type { Project, Role } from '../config/project.ts';
+import { MARK_ROLE_COMMITS } from '../git/role-commits.ts';
 import type { Program } from '../terminal/pty.ts';
 import type { ConversationQuery, Profile } from './profile.ts';
 
@@ -19,7 +20,7 @@ export function conversationQuery(
     privateFolder: join(dirname(file), role.id),
     sharedFolders: relative(role.folder, project.workspace.root).startsWith('..') ? [project.workspace.root] : [],
     ticketFolders: [project.workspace.tasks, project.workspace.logs],
-    env: { ...base, ...role.env, AGENTTEAM_ROLE: role.id },
+    env: { ...base, ...MARK_ROLE_COMMITS, ...role.env, AGENTTEAM_ROLE: role.id },
     conversation,
   };
 }

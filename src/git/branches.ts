@@ -1,9 +1,10 @@
 import { UserError } from '../support/errors.ts';
+import { advanceBranch } from './checkout.ts';
 import { asPerson, commitTree, isAncestor } from './commits.ts';
 import { listed } from './files.ts';
-import { currentBranch, type Repository, requireNoOperation, resolve, withPrivateIndex } from './repository.ts';
-import { git, withEnv } from './run.ts';
-import { changedFiles, type FileChange, mergeCommits } from './trees.ts';
+import { currentBranch, type Repository, requireNoOperation, resolve } from './repository.ts';
+import { git } from './run.ts';
+import { type FileChange, mergeCommits } from './trees.ts';
 
 export function tipOf(repository: Repository, branch: string): Promise<string | null> {
   return resolve(repository, `refs/heads/${branch}`);
@@ -60,31 +61,7 @@ export async function mergeIntoCurrent(repository: Repository, branch: string, m
     }
     commit = await commitTree(await asPerson(repository), tree, [head, tip], message);
   }
-  // Options in `branch.NAME.mergeOptions` come first, so these overrule them.
-  const safely = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--quiet'];
-  await git(repository, ['merge', ...safely, commit], { hooks: true });
-  return { into, commit, files: await changedFiles(repository, { from: head, to: commit }) };
-}
-
-/**
- * Commits these paths, as they are on disk, on the current branch, and nothing else that is staged. The person's hooks
- * run, and if one refuses, the index is as it was. Returns null if the paths hold no change.
- */
-export async function commitPaths(repository: Repository, paths: string[], message: string): Promise<string | null> {
-  await requireBranch(repository);
-  const input = paths.map((path) => `${path}\0`).join('');
-  const committed = await withPrivateIndex(await asPerson(repository), async (indexed) => {
-    await git(indexed, ['read-tree', (await resolve(repository, 'HEAD')) ?? '--empty']);
-    const before = await git(indexed, ['write-tree']);
-    await git(indexed, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
-    if ((await git(indexed, ['write-tree'])) === before) return false;
-    await git(indexed, ['commit', '--quiet', '--file=-'], { input: message, hooks: true });
-    return true;
-  });
-  if (!committed) return null;
-  const literally = withEnv(repository, { GIT_LITERAL_PATHSPECS: '1' });
-  await git(literally, ['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], { input });
-  return resolve(repository, 'HEAD');
+  return { into, commit, files: await advanceBranch(repository, { branch: into, from: head, to: commit }) };
 }
 
 /** The current branch, if it is in a state to take a commit. */

@@ -1,7 +1,7 @@
-import { accessSync, chmodSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
+import { accessSync, constants, lstatSync, readdirSync, type Stats } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hasCode, UserError } from '../support/errors.ts';
-import { keepingLineEnds } from './conversions.ts';
+import { type FileDetails, readDetails, restoreDetails } from './file-details.ts';
 import { type Repository, withPrivateIndex } from './repository.ts';
 import { git } from './run.ts';
 import { type FileChange, stage } from './trees.ts';
@@ -20,27 +20,21 @@ export function onDisk(top: string, path: string): Stats | undefined {
 
 /**
  * Changes these files in the checkout and nothing else, not even the index. It changes none of them if one is no
- * longer as the change found it, or if anything is in the way.
+ * longer as the change found it, or if anything is in the way. Permissions and line ends stay, or become those in `past`.
  */
-export async function writeChanges(repository: Repository, files: FileChange[]): Promise<void> {
+export async function writeChanges(repository: Repository, files: FileChange[], past?: FileDetails): Promise<void> {
   if (files.length === 0) return;
   requireRoom(repository, files);
-  const { top } = repository;
-  const permissions = files
-    .filter(({ from, to }) => from.mode === to.mode)
-    .map(({ path }) => ({ path, stats: onDisk(top, path) }));
   await withPrivateIndex(repository, async (indexed) => {
     await stage(indexed, files, 'to');
     const after = await git(indexed, ['write-tree']);
     await stage(indexed, files, 'from');
     const before = await git(indexed, ['write-tree']);
+    const present = await readDetails(repository, before);
     await git(indexed, ['update-index', '-q', '--refresh']);
-    await keepingLineEnds(indexed, () =>
-      git(indexed, ['read-tree', '-m', '-u', '--no-sparse-checkout', before, after]),
-    );
+    await git(indexed, ['read-tree', '-m', '-u', '--no-sparse-checkout', before, after]);
+    await restoreDetails(indexed, present, past);
   });
-  // Git knows only the executable bit, and would leave a private file readable by all.
-  for (const { path, stats } of permissions) if (stats?.isFile()) chmodSync(join(top, path), stats.mode);
 }
 
 /** Git overwrites ignored files without a word, and goes on past a folder that it may not write in. */

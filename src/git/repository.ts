@@ -60,10 +60,13 @@ export async function currentBranch(repository: Place): Promise<string | null> {
   return (await git(repository, ['branch', '--show-current'])) || null;
 }
 
+/** The person is in the middle of something in git. The same request may succeed later. */
+export class CheckoutBusy extends UserError {}
+
 /** Refuses while the person is in the middle of a merge, a rebase or the like. */
 export function requireNoOperation({ gitDir }: Repository): void {
   const operation = Object.entries(OPERATIONS).find(([marker]) => existsSync(join(gitDir, marker)))?.[1];
-  if (operation) throw new UserError(`A git ${operation} is in progress. Finish or abort it first.`);
+  if (operation) throw new CheckoutBusy(`A git ${operation} is in progress. Finish or abort it first.`);
 }
 
 /** The pathspec for everything but what is excluded. */

@@ -46,7 +46,7 @@ export async function runGit(
   { top, env }: Place,
   args: string[],
   { input, accept = [], hooks = false, encoding = 'utf8' }: RunOptions = {},
-): Promise<{ output: string; code: number }> {
+): Promise<{ output: string; code: number; warned: boolean }> {
   const settings = [
     ...SETTINGS,
     ...(hooks ? [] : ['core.hooksPath=/dev/null']),
@@ -66,7 +66,7 @@ export async function runGit(
   });
   const code = result.exitCode ?? -1;
   if (!result.isMaxBuffer && (code === 0 || accept.includes(code))) {
-    return { output: Buffer.from(result.stdout).toString(encoding), code };
+    return { output: Buffer.from(result.stdout).toString(encoding), code, warned: result.stderr.length > 0 };
   }
   const said = Buffer.concat([result.stderr ?? new Uint8Array(), ...(hooks ? [result.stdout] : [])]).toString();
   throw new GitError(`git ${args[0]} failed: ${said.trim() || result.originalMessage || result.shortMessage}`);

@@ -32,9 +32,10 @@ export interface Merge {
 
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted' };
 
-/** A rename counts as a deletion and an addition. */
+/** A rename counts as a deletion and an addition. `to` may be `--cached`, for the index. */
 export async function changedFiles(repository: Repository, { from, to }: Change): Promise<FileChange[]> {
-  const args = ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to, ...scope(repository)];
+  const sides = to === '--cached' ? ['diff-index', to, from] : ['diff-tree', '-r', from, to];
+  const args = [...sides, '-z', '--no-renames', '--ignore-submodules=none', ...scope(repository)];
   const output = await git(repository, args, { encoding: 'latin1' });
   return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]*)\0/g)].map(
     ([, oldMode = '', mode = '', oldObject = '', object = '', letter = '', raw = '']) => ({

@@ -1,32 +1,41 @@
-import { messageOf, UserError } from '../support/errors.ts';
-import { keepTree, snapshot } from './checkpoint.ts';
-import { treeOf } from './commits.ts';
-import { requireRecoverable } from './conversions.ts';
-import { listed, onDisk, requireRoom, writeChanges } from './files.ts';
-import { type Repository, requireNoOperation, withPrivateIndex, withTemporaryFolder } from './repository.ts';
-import { fields, git, withEnv } from './run.ts';
-import { type Change, changedFiles, type FileChange, isSubmodule, overlay, replayAll, reversed } from './trees.ts';
+import { UserError } from '../support/errors.ts';
+import { type Replacement, replacedDetails, requireReplaceable } from './checkout.ts';
+import { type CheckpointNotes, notesOf, snapshot } from './checkpoint.ts';
+import type { FileDetails } from './file-details.ts';
+import { listed, onDisk } from './files.ts';
+import { ignoredBefore, movedAlong } from './ignored.ts';
+import { type Repository, requireNoOperation } from './repository.ts';
+import { type Change, changedFiles, isSubmodule, overlay, replay, replayAll, reversed } from './trees.ts';
 
 /** What an undo would do: take the files `from` how they are now `to` how they would be without the changes. */
-export interface UndoPlan extends Change {
-  files: FileChange[];
+export interface UndoPlan extends Replacement {
   /** Paths of the changes that stay as they are: submodules, files that used to be ignored, and those to spare. */
   left: string[];
+  /** Paths that stay as they are because later edits conflict with their undo. */
+  conflicts: string[];
+}
+
+interface UndoOptions {
+  spare?: (path: string) => boolean;
+  /** Undo the other files when some conflict, instead of refusing. */
+  partly?: boolean;
 }
 
 /** Works out the reverse of changes, oldest first, that keeps all other edits. It touches no file. */
 export async function planUndo(
   repository: Repository,
   changes: Change[],
-  spare: (path: string) => boolean = () => false,
+  { spare = () => false, partly = false }: UndoOptions = {},
 ): Promise<UndoPlan> {
   requireNoOperation(repository);
   const reversible: Change[] = [];
   const left = new Set<string>();
   const stillThere = new Set<string>();
+  const moves: { from: string; to: string }[] = [];
+  const pasts: Past[] = [];
   for (const { from, to } of changes) {
-    const files = await changedFiles(repository, { from, to });
-    const ignored = await ignoredBefore(repository, from, files);
+    const [files, notes] = await Promise.all([changedFiles(repository, { from, to }), notesOf(repository, from)]);
+    const ignored = await ignoredBefore(repository, from, files, notes?.ignored);
     const spared = files.filter((file) => isSubmodule(file) || ignored.has(file.path) || spare(file.path));
     for (const { path } of spared) left.add(path);
     // A file that became ignored looks deleted. The merge must see it, so as not to write over it.
@@ -34,12 +43,16 @@ export async function planUndo(
       if (status === 'deleted' && onDisk(repository.top, path)?.isDirectory() === false) stillThere.add(path);
     }
     if (files.length > spared.length) reversible.push({ from: await overlay(repository, from, spared), to });
+    const undone = files.filter(({ path }) => !spare(path));
+    moves.push(...movedAlong(repository, undone, notes?.ignored ?? []).map(({ from, to }) => ({ from: to, to: from })));
+    pasts.push({ notes, paths: new Set(files.map(({ path }) => path)) });
   }
   const now = await snapshot(repository, [...stillThere]);
-  const plan = await planReverse(repository, reversible, now);
-  requireRoom(repository, plan.files);
-  await requireRecoverable(repository, plan.files);
-  return { ...plan, left: [...left] };
+  const plan = await (partly ? planPartly : planReverse)(repository, reversible, now);
+  await requireReplaceable(repository, plan.files);
+  const isMoved = (path: string): boolean => moves.some(({ from }) => `${path}/`.startsWith(`${from}/`));
+  const details = await detailsBefore(repository, pasts);
+  return { ...plan, moves, details, left: [...left].filter((path) => !isMoved(path)) };
 }
 
 /** The reverse of changes on any commit or tree. */
@@ -48,36 +61,40 @@ export async function planReverse(repository: Repository, changes: Change[], fro
   if (conflicts.length > 0) {
     throw new UserError(`Nothing was changed, because later edits conflict with the undo in ${listed(conflicts)}.`);
   }
-  return { from, to, files: await changedFiles(repository, { from, to }), left: [] };
+  return { from, to, files: await changedFiles(repository, { from, to }), left: [], conflicts };
 }
 
-/** Carries out a plan after a checkpoint. Returns the undo as a change, whose `to` has its `from` as its parent. */
-export async function applyUndo(repository: Repository, plan: UndoPlan, message: string): Promise<Change> {
-  const from = await keepTree(repository, plan.from, `Before: ${message}`);
-  await writeChanges(repository, plan.files).catch((error) => {
-    throw new UserError(`${messageOf(error)}\nThe files as they were before the undo are in commit ${from}.`);
-  });
-  return { from, to: await keepTree(repository, await treeOf(repository, plan.to), message, from) };
+/** The same, but a file with a conflict stays as it is. */
+export async function planPartly(repository: Repository, changes: Change[], from: string): Promise<UndoPlan> {
+  const conflicts = new Set<string>();
+  let tree = from;
+  for (const change of reversed(changes)) {
+    const merge = change.from === tree ? { tree: change.to, conflicts: [] } : await replay(repository, change, tree);
+    tree = merge.tree;
+    // Git moves a file that clashes with a folder aside, to a name with a tilde and a commit.
+    for (const path of merge.conflicts) conflicts.add(path).add(path.replace(/~[\da-f]{40,}$/, ''));
+  }
+  const all = await changedFiles(repository, { from, to: tree });
+  const files = all.filter(({ path }) => !conflicts.has(path));
+  const to = files.length === all.length ? tree : await overlay(repository, from, files);
+  return { from, to, files, left: [], conflicts: [...conflicts] };
 }
 
-/**
- * The added files that were ignored when the change began. No checkpoint saw whether they were there, so they may be
- * the person's: a `.env` looks new once `.gitignore` stops naming it.
- */
-async function ignoredBefore(repository: Repository, from: string, files: FileChange[]): Promise<Set<string>> {
-  const added = files.filter(({ status }) => status === 'added').map(({ path }) => `./${path}\0`);
-  if (added.length === 0) return new Set();
-  return withTemporaryFolder((folder) =>
-    withPrivateIndex(repository, async (indexed) => {
-      const then = withEnv({ ...indexed, top: folder }, { GIT_DIR: repository.gitDir, GIT_WORK_TREE: folder });
-      await git(then, ['read-tree', from]);
-      const rules = await git(then, ['ls-files', '-z', '--', ':(glob)**/.gitignore']);
-      await git(then, ['checkout-index', '-z', '--stdin'], { input: rules });
-      const ignored = await git(then, ['check-ignore', '--no-index', '-z', '--stdin'], {
-        input: added.join(''),
-        accept: [1],
-      });
-      return new Set(fields(ignored).map((path) => path.slice('./'.length)));
-    }),
-  );
+/** The files of one change, and what its first checkpoint knew. */
+interface Past {
+  notes: CheckpointNotes | null;
+  paths: Set<string>;
+}
+
+/** Each file as it was before the first change that touched it. Changes on a branch have no checkpoint to ask. */
+async function detailsBefore(repository: Repository, pasts: Past[]): Promise<FileDetails | undefined> {
+  const known = pasts.every(({ notes }) => notes);
+  const sources = known ? pasts.toReversed().flatMap(({ notes }) => notes ?? []) : await replacedDetails(repository);
+  if (sources.length === 0) return undefined;
+  const counts = (source: FileDetails, path: string): boolean =>
+    !known || (pasts.find(({ paths }) => paths.has(path))?.notes ?? source) === source;
+  return {
+    modes: sources.flatMap((source) => source.modes.filter(([path]) => counts(source, path))),
+    lineEnds: sources.flatMap((source) => source.lineEnds.filter(([path]) => counts(source, path))),
+  };
 }

@@ -1,7 +1,7 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitPaths, dropMerged, mergeIntoCurrent } from '../../src/git/branches.ts';
+import { dropMerged, mergeIntoCurrent } from '../../src/git/branches.ts';
 import { lines, makeRepository } from './repository.ts';
 
 /** A branch `work` and a `main` that has moved on since. */
@@ -57,30 +57,4 @@ test('a merge refuses whatever would cost the person work', async () => {
   await refuses('HEAD is detached');
   expect(() => repo.git('merge', 'work')).toThrow();
   await refuses('A git merge is in progress');
-});
-
-test('committing paths takes no other staged file, and a failing hook leaves all as it was', async () => {
-  const repo = await makeRepository({ 'a.txt': 'a', 'gone.txt': 'gone', 'mine.txt': 'mine' });
-  repo.git('config', 'user.name', 'Person');
-  repo.git('config', 'user.email', 'person@example.com');
-  repo.write({
-    'a.txt': 'A',
-    '*.txt': 'star',
-    'mine.txt': 'staged',
-    '.git/hooks/pre-commit': '#!/bin/sh\necho lint failed\nexit 1\n',
-  });
-  chmodSync(join(repo.top, '.git/hooks/pre-commit'), 0o755);
-  rmSync(join(repo.top, 'gone.txt'));
-  repo.git('add', 'mine.txt');
-  const commit = () => commitPaths(repo.repository, ['a.txt', '*.txt', 'gone.txt'], 'Item 1');
-
-  const before = repo.state();
-  await expect(commit()).rejects.toThrow('lint failed');
-  expect(repo.state()).toEqual(before);
-
-  rmSync(join(repo.top, '.git/hooks/pre-commit'));
-  expect(await commit()).toBe(repo.git('rev-parse', 'HEAD'));
-  expect(repo.git('show', '--name-status', '--format=%an')).toBe('Person\n\nA\t*.txt\nM\ta.txt\nD\tgone.txt');
-  expect(repo.git('status', '--porcelain')).toBe('M  mine.txt');
-  expect(await commit()).toBeNull();
 });

@@ -1,15 +1,22 @@
 import { execFileSync } from 'node:child_process';
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
+import { replaceFiles } from '../../src/git/checkout.ts';
 import { checkpoint } from '../../src/git/checkpoint.ts';
 import { openRepository } from '../../src/git/repository.ts';
-import { applyUndo, planUndo } from '../../src/git/undo.ts';
+import { planUndo } from '../../src/git/undo.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 
 /** The person's own git, which reads no configuration but the repository's. */
-export function gitIn(folder: string) {
-  const env = { PATH: process.env.PATH, HOME: '/nonexistent', GIT_CONFIG_NOSYSTEM: '1', GIT_OPTIONAL_LOCKS: '0' };
+export function gitIn(folder: string, more: object = {}) {
+  const env = {
+    ...more,
+    PATH: process.env.PATH,
+    HOME: '/nonexistent',
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+  };
   const identity = ['-c', 'user.name=Person', '-c', 'user.email=person@example.com'];
   return (...args: string[]) =>
     execFileSync('git', [...identity, ...args], { cwd: folder, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd();
@@ -69,11 +76,16 @@ export async function makeRepository(files: Record<string, string | Uint8Array> 
       return { from, to: await checkpoint(repository, 'after') };
     },
     undo: async (...changes: { from: string; to: string }[]) =>
-      applyUndo(repository, await planUndo(repository, changes), 'undo'),
+      replaceFiles(repository, await planUndo(repository, changes), 'undo'),
   };
 }
 
 /** Twenty numbered lines, some of them replaced. */
 export function lines(edits: Record<number, string> = {}) {
   return Array.from({ length: 20 }, (_, index) => `${edits[index] ?? `line ${index}`}\n`).join('');
+}
+
+export function writeHook(top: string, name: string, script: string) {
+  writeFiles(top, { [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
+  chmodSync(join(top, '.git/hooks', name), 0o755);
 }

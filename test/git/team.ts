@@ -6,7 +6,7 @@ import { loadProject, readRecords } from '../../src/features/load.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { makeTeam, type TeamOptions } from '../support/team.ts';
 import { until } from '../support/wait.ts';
-import { initRepository } from './repository.ts';
+import { gitIn, initRepository } from './repository.ts';
 
 /** A running team in a repository that has its files as the first commit, and no identity. */
 export async function startInRepository(options: TeamOptions) {
@@ -34,6 +34,8 @@ export function withHands(team: ReturnType<typeof makeTeam>) {
     ...team,
     folderOf,
     find,
+    /** Runs git as a role does: in its folder, and with its environment. */
+    gitAs: (role: string, ...args: string[]) => gitIn(folderOf(role), team.role(role).values('env').at(-1))(...args),
     edit: (role: string, files: Record<string, string>) => writeFiles(folderOf(role), files),
     read: (path: string, role?: string) => readFileSync(join(role ? folderOf(role) : team.root, path), 'utf8'),
     /** Asks the server, to which a reply counts only once it has settled. */

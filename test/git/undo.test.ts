@@ -1,7 +1,8 @@
-import { chmodSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { applyUndo, planUndo } from '../../src/git/undo.ts';
+import { replaceFiles } from '../../src/git/checkout.ts';
+import { planUndo } from '../../src/git/undo.ts';
 import { scratch } from '../support/scratch.ts';
 import { gitIn, initRepository, lines, makeRepository } from './repository.ts';
 
@@ -61,7 +62,7 @@ test('changes nothing if a file is edited between the plan and the undo', async 
   const repo = await makeRepository({ 'a.txt': 'a', 'b.txt': 'b' });
   const plan = await planUndo(repo.repository, [await repo.task(() => repo.write({ 'a.txt': 'A', 'b.txt': 'B' }))]);
   repo.write({ 'b.txt': 'P' });
-  await expect(applyUndo(repo.repository, plan, 'undo')).rejects.toThrow('b.txt');
+  await expect(replaceFiles(repo.repository, plan, 'undo')).rejects.toThrow('b.txt');
   expect([repo.read('a.txt'), repo.read('b.txt')]).toEqual(['A', 'P']);
 });
 
@@ -133,4 +134,65 @@ test('keeps line ends that git converts, and refuses where a filter would lose p
   const change = await repo.task(() => repo.write({ 'book.nb': 'new code\noutput of a week\n' }));
   await expect(repo.undo(change)).rejects.toThrow('the git filter "strip" keeps part of book.nb');
   expect(repo.read('book.nb')).toContain('output of a week');
+});
+
+test('a deleted file comes back with its permissions and line ends', async () => {
+  const repo = await makeRepository({ '.gitattributes': '* text=auto\n' });
+  repo.write({ 'keys/id': 'key\n', 'windows.txt': 'a\r\nb\r\n', 'mixed.txt': 'a\nb\r\nc\n', 'unix.txt': 'a\nb\n' });
+  repo.write({ 'rewritten.txt': 'a\r\nb\r\n' });
+  repo.git('config', 'core.autocrlf', 'true');
+  chmodSync(join(repo.top, 'keys/id'), 0o600);
+  chmodSync(join(repo.top, 'keys'), 0o700);
+  const before = repo.state();
+  const change = await repo.task(() => {
+    for (const path of ['keys', 'windows.txt', 'mixed.txt', 'unix.txt'])
+      rmSync(join(repo.top, path), { recursive: true });
+    repo.write({ 'rewritten.txt': 'a\nB\n' });
+  });
+  await repo.undo(change);
+  expect(repo.state()).toEqual(before);
+  expect(statSync(join(repo.top, 'keys')).mode & 0o777).toBe(0o700);
+});
+
+test.each([
+  ['a rule at the top', { '.gitignore': 'backend/.env\nbackend/data/\n' }],
+  ['a rule in the folder', { 'backend/.gitignore': '.env\ndata/\n' }],
+])('ignored files go back with a folder that was renamed, with %s', async (_, rules) => {
+  const repo = await makeRepository({ ...rules, 'backend/app.js': 'app' });
+  repo.write({ 'backend/.env': 'secret', 'backend/data/db.sqlite': 'rows' });
+  const before = repo.state().files;
+  const change = await repo.task(() => repo.git('mv', 'backend', 'server'));
+  repo.git('reset', '-q');
+  await repo.undo(change);
+  expect(repo.state().files).toEqual(before);
+});
+
+test('an ignored file is not deleted, wherever a task moved or copied it', async () => {
+  const repo = await makeRepository({ '.gitignore': '/api/.env\n/data/\n', 'api/app.js': 'app' });
+  repo.write({ 'api/.env': 'secret', 'data/old/db.sqlite': 'rows' });
+  const at = (path: string) => join(repo.top, path);
+  const change = await repo.task(() => {
+    cpSync(at('api'), at('service'), { recursive: true });
+    rmSync(at('api'), { recursive: true });
+    renameSync(at('data/old/db.sqlite'), at('fixture.db'));
+  });
+  expect((await planUndo(repo.repository, [change])).left).toEqual(['fixture.db', 'service/.env']);
+  await repo.undo(change);
+  expect(Object.keys(repo.state().files).sort()).toEqual(['.gitignore', 'api/app.js', 'fixture.db', 'service/.env']);
+});
+
+test.each(['empty', 'committed', 'staged outside'])('sees the files of a nested repository: %s', async (how) => {
+  const repo = await makeRepository({ 'a.txt': 'a' });
+  const change = await repo.task(() => {
+    repo.write({ 'web/app.js': 'app', 'web/.gitignore': 'dist\n', 'web/dist': 'built', 'web/inner/b.js': 'b' });
+    initRepository(join(repo.top, 'web/inner'));
+    initRepository(join(repo.top, 'web'), { commit: how !== 'empty' });
+    if (how === 'staged outside') repo.git('add', '-A');
+  });
+  const names = repo.git('diff', '--name-only', change.from, change.to);
+  expect(names.split('\n')).toEqual(['web/.gitignore', 'web/app.js', 'web/inner/b.js']);
+  rmSync(join(repo.top, 'web/dist'));
+  await repo.undo(change);
+  expect(readdirSync(repo.top).sort()).toEqual(['.git', 'a.txt']);
+  expect(readdirSync(join(repo.top, '.git/agentteam-removed'))).toHaveLength(2);
 });

@@ -1,16 +1,10 @@
-import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LIST, night } from '../features/backlog/night.ts';
 import { sixItems } from '../features/backlog/six.ts';
+import { writeHook } from '../git/repository.ts';
 import { writeFiles } from '../support/scratch.ts';
-
-type Night = ReturnType<typeof night>;
-
-function hook(team: Night, name: string, script: string) {
-  writeFiles(team.root, { [`.git/hooks/${name}`]: `#!/bin/sh\n${script}\n` });
-  chmodSync(join(team.root, '.git/hooks', name), 0o755);
-}
 
 test.each(['shared', 'worktree'])(
   'with isolation: %s, killing the server changes nothing of the result',
@@ -19,8 +13,8 @@ test.each(['shared', 'worktree'])(
     // It dies just before one item's commit, just after another's, and with a failing item's edits made.
     const kill = (mark: string) =>
       `mkdir .git/${mark} 2>/dev/null || exit 0; kill -9 $(grep '"type":"up"' ai_team/patrol_logs/journal.jsonl | tail -1 | sed 's/.*"pid":\\([0-9]*\\).*/\\1/')`;
-    hook(team, 'pre-commit', `${kill('before')}; exit 1`);
-    hook(team, 'post-commit', `[ -e src/shaky.txt ] || exit 0; ${kill('after')}`);
+    writeHook(team.root, 'pre-commit', `${kill('before')}; exit 1`);
+    writeHook(team.root, 'post-commit', `[ -e src/shaky.txt ] || exit 0; ${kill('after')}`);
     let killed = false;
     const result = await team.work(team.cli(['run']), async (item) => {
       const answer = act(item);
@@ -80,8 +74,8 @@ test('a question, a dialog and a stall each park their item, and three in a row 
     team.edit('DEV01', { [`${item}.txt`]: item, '.gitignore': 'built\n', built: item });
     if (item === 'asks') return { verdict: 'question', body: 'Which colour?' };
     if (item === 'dialog') {
-      team.git('add', 'dialog.txt');
-      team.git('commit', '-qm', 'By the agent');
+      team.gitAs('DEV01', 'add', 'dialog.txt');
+      team.gitAs('DEV01', 'commit', '-qm', 'By the agent');
     }
     await team.waitForState('DEV01', 'idle');
     await team.role('DEV01').order({ set: { mode: item === 'dialog' ? 'dialog' : 'working' } });
@@ -112,7 +106,11 @@ test('a usage limit only waits, until the time is up', async () => {
 test("in worktrees, the person's edits and hooks have the last word", async () => {
   const files = { 'app.txt': 'start\n', 'notes.txt': 'start\n' };
   const team = night({ list: ['clashes', 'refused', 'fits'], isolation: 'worktree', files });
-  hook(team, 'pre-commit', '[ ! -e refused.txt ] || { echo tidied >> refused.txt; echo Lint failed; exit 1; }');
+  writeHook(
+    team.root,
+    'pre-commit',
+    '[ ! -e refused.txt ] || { echo tidied >> refused.txt; echo Lint failed; exit 1; }',
+  );
   const result = await team.work(team.cli(['run', '--max-attempts', '1']), (item) => {
     if (item === 'clashes') {
       writeFileSync(join(team.root, 'app.txt'), 'mine\n');
@@ -139,4 +137,40 @@ test("in worktrees, the person's edits and hooks have the last word", async () =
     'mine\n',
   ]);
   expect(existsSync(join(team.root, 'refused.txt'))).toBe(false);
+});
+
+test('a question through `send ADMIN` parks its item, and so does any other standstill', async () => {
+  const steps = [
+    { id: 'build', role: 'DEV01' },
+    { id: 'review', role: 'REV01' },
+  ];
+  const team = night({
+    list: ['asks', 'waits'],
+    roles: { DEV01: {}, REV01: {} },
+    limits: { park_after: '1s' },
+    config: { workflows: { feature: { steps } } },
+  });
+  await team.work(team.cli(['run']), async (item, task) => {
+    const as = { env: { AGENTTEAM_ROLE: task.holder } };
+    if (item === 'asks') await team.cli(['send', 'ADMIN', 'Which colour?'], as);
+    else {
+      // It hands on a task that waits for the one that it is part of.
+      const { stderr } = await team.cli(['send', 'REV01', 'Help', '--parent', task.id, '--after', task.id], as);
+      expect(stderr).toBe('');
+    }
+    return null;
+  });
+  expect((await team.json('backlog')).items).toMatchObject([
+    { state: 'parked', reason: expect.stringContaining('DEV01 asked a question that nobody answered: Which colour?') },
+    { state: 'parked', reason: expect.stringContaining('Nothing moved it on') },
+  ]);
+});
+
+test('superseded, cancelled and deferred items are left out, and an unknown status is named first', async () => {
+  const statuses = ['superseded', 'Cancelled', 'deferred', 'needs design', 'in_progress'];
+  const team = night({ list: JSON.stringify(statuses.map((status, id) => ({ id, title: `Item ${id}`, status }))) });
+  const result = await team.work(team.cli(['run']), () => ({ verdict: 'pass' }));
+  expect(result.stderr).toMatch(/^Warning: The status "needs design" is not known, and counts as still to build: 3\./);
+  expect(result).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('2 of 5 items pass, 3 skipped.') });
+  expect(team.subjects()).toEqual(['Item 3 (3)', 'Item 4 (4)']);
 });

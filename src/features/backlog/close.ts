@@ -1,5 +1,8 @@
 import { join } from 'node:path';
+import { writeFileSync } from 'atomically';
 import { type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
+import { EditsInTheWay } from '../../git/checkout.ts';
+import { CheckoutBusy } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import type { JournalEvent } from '../../journal/event.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
@@ -9,14 +12,17 @@ import { quote } from '../../team/notes.ts';
 import { SYSTEM } from '../../tickets/address.ts';
 import { refName } from '../changes/index.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
-import { type Checkout, openCheckout } from './checkout.ts';
-import { commitItem, place, rollBack, uncommit } from './commit.ts';
+import { type Checkout, named, openCheckout } from './checkout.ts';
+import { endRun } from './ending.ts';
 import type { ItemVerdict } from './events.ts';
 import { gather } from './gather.ts';
 import { type Attempt, BacklogHistory, type BacklogRun } from './history.ts';
+import { commitOf, landItem, type Marks } from './land.ts';
 import { PROGRESS_FILE } from './list/file.ts';
+import type { List } from './list/list.ts';
 import { withPass } from './list/marks.ts';
-import { noteProgress } from './list/progress.ts';
+import { withEntry } from './list/progress.ts';
+import { rollBack, uncommit } from './roll-back.ts';
 import { reconcile, trustedList, writeList } from './trusted-list.ts';
 import { dropBranches } from './worktrees.ts';
 
@@ -41,16 +47,21 @@ export async function closeItem(
 ): Promise<void> {
   const request = team.store.getState().board.get(verdict.ticket);
   if (request && !attempt.gathered) await callOff(team, request, verdict);
+  const checkout = await openCheckout(team.store.getState().project, run);
+  const closing = { team, run, attempt, checkout };
+  if (!attempt.gathered) await team.withGitLock(() => takeStock(closing, request));
+  const commit = attempt.verdict?.outcome === 'passed' ? await accept(closing, verdict) : undefined;
   await team.withGitLock(async () => {
-    const checkout = await openCheckout(team.store.getState().project, run);
-    const closing = { team, run, attempt, checkout };
-    if (!attempt.gathered) await takeStock(closing, verdict, request);
-    const commit = attempt.verdict?.outcome === 'passed' ? await accept(closing, verdict) : undefined;
     const { outcome } = attempt.verdict ?? verdict;
-    const ref = outcome === 'passed' ? undefined : await reject(closing, attempt.verdict ?? verdict);
+    const { ref, left = [] } = outcome === 'passed' ? {} : await reject(closing, attempt.verdict ?? verdict);
     const work = attempt.gathered?.work ?? checkout.head;
     if (request) await dropBranches(team, checkout, request, work);
     const final = outcome !== 'failed' || attempt.number >= run.attempts;
+    // The next item must not be built on what is left of this one.
+    if (left.length > 0) {
+      const text = `Item ${attempt.id} was not rolled back in ${named(checkout, left)}, where your edits and its own cannot be told apart. Put those files right, and commit or stash them.`;
+      endRun(team, run, { cause: 'fault', text });
+    }
     team.record({ type: 'item-closed', id: attempt.id, title: attempt.title, outcome, final, commit, ref });
   });
 }
@@ -82,56 +93,74 @@ function isAtRest({ state, draft }: { state: string; draft: boolean }): boolean 
   return state === 'idle' && !draft;
 }
 
-async function takeStock(closing: Closing, verdict: ItemVerdict, request: Entry | undefined): Promise<void> {
-  const { team, run, attempt, checkout } = closing;
-  const { project, history } = team.store.getState();
-  const { clash, ...gathered } = await gather(team, checkout, attempt, request);
-  // Agents in worktrees have their own copy, so there the list's edits are the person's.
-  const keepEdits = project.config.isolation === 'worktree';
-  const lost = reconcile(project, trustedList(project, history.of(BacklogHistory), run.file), {
-    keepEdits,
-    mark: attempt.mark,
-  });
-  if (lost) team.tell({ key: `list:${attempt.mark}`, text: lost, ticket: request?.id });
-  if (clash) recordFirst(team, { ...verdict, type: 'item-judged', outcome: 'parked', reason: clash });
+async function takeStock(closing: Closing, request: Entry | undefined): Promise<void> {
+  const { team, attempt, checkout } = closing;
+  const { personsList, ...gathered } = await gather(team, checkout, attempt, request);
+  const list = listWithEdits(closing, personsList);
+  // From here on, whatever else is in the file is the person's.
+  writeList(team.store.getState().project, list.name, list.text);
   recordFirst(team, { type: 'item-gathered', ...gathered });
 }
 
-/** Marks and commits. If git refuses, as a hook may, the item has failed after all. */
+/** Marks and commits. If a hook, a check or the person's own work stands against that, the item has not passed after all. */
 async function accept(closing: Closing, verdict: ItemVerdict): Promise<string | undefined> {
   const { team, run, attempt, checkout } = closing;
-  const { project, history } = team.store.getState();
-  const change = attempt.gathered?.change;
-  writeList(project, run.file, withPass(trustedList(project, history.of(BacklogHistory), run.file), attempt.key));
-  note(closing, verdict);
+  const { project } = team.store.getState();
+  const marked = (): string => withPass(listWithEdits(closing, true), attempt.key);
+  const write = (): void => {
+    writeList(project, run.file, marked());
+    writeFileSync(join(project.root, PROGRESS_FILE), progressWith(closing, verdict));
+  };
+  const existing = await commitOf(checkout, attempt, verdict.ticket);
+  if (existing) {
+    write();
+    return existing;
+  }
   try {
-    if (change && project.config.isolation === 'worktree') await place(checkout, change);
-    return (await commitItem(checkout, attempt, verdict.ticket)) ?? undefined;
+    // An older release put work from worktrees into the checkout before it committed.
+    const placed = project.config.isolation === 'worktree' && attempt.gathered?.change;
+    if (placed) await rollBack(checkout, attempt, placed);
+    const contents: Marks['contents'] = new Map([[checkout.progress, progressWith(closing, verdict)]]);
+    if (checkout.ownFiles.includes(checkout.list)) contents.set(checkout.list, marked());
+    return (await landItem(team, checkout, attempt, verdict.ticket, { contents, write })) ?? undefined;
   } catch (error) {
-    // With its commit made, only tidying up went wrong, and the next run does that.
-    if ((await openCheckout(project, run)).head !== checkout.head) throw error;
+    if (error instanceof CheckoutBusy) throw error;
+    // What went wrong may not hold on the branch as it is now, and the commit may even be there.
+    if ((await openCheckout(project, run)).head !== checkout.head) throw new CheckoutBusy(`${run.branch} has moved.`);
+    const outcome = error instanceof EditsInTheWay ? 'parked' : 'failed';
     const reason = `It could not be committed. ${messageOf(error).slice(-1500)}`;
-    recordFirst(team, { ...verdict, type: 'item-judged', outcome: 'failed', reason });
+    recordFirst(team, { ...verdict, type: 'item-judged', outcome, reason });
     return undefined;
   }
 }
 
-/** Keeps the work on a ref, and only then takes it out of the checkout. */
-async function reject(closing: Closing, verdict: ItemVerdict): Promise<string | undefined> {
+/** Keeps the work on a ref, and only then takes it out of the checkout. `left` are the files where it cannot. */
+async function reject(closing: Closing, verdict: ItemVerdict): Promise<{ ref?: string; left?: string[] }> {
   const { team, run, attempt, checkout } = closing;
-  const { project, history } = team.store.getState();
-  const { work, change } = attempt.gathered ?? {};
+  const { project } = team.store.getState();
+  const { work, change, tangled = [] } = attempt.gathered ?? {};
   const name = `${attempt.id.replace(/^#/, '').slice(0, 60)}-${/\d+-\d+/.exec(verdict.ticket)?.[0] ?? attempt.mark}`;
   const ref = work && `${FAILED}/${refName(checkout.repository, name)}`;
   if (ref && work) await git(checkout.repository, ['update-ref', ref, work]);
-  writeList(project, run.file, trustedList(project, history.of(BacklogHistory), run.file).text);
-  note(closing, verdict, ref);
-  if (change) await rollBack(checkout, attempt, change);
+  writeList(project, run.file, listWithEdits(closing, true).text);
+  writeFileSync(join(project.root, PROGRESS_FILE), progressWith(closing, verdict, ref));
+  const conflicts = change ? await rollBack(checkout, attempt, change) : [];
   if (change && project.config.isolation === 'shared') await uncommit(checkout, attempt, change);
-  return ref;
+  return { ref, left: [...tangled, ...conflicts] };
 }
 
-function note({ team, attempt }: Closing, { ticket, outcome, reason, handover }: ItemVerdict, ref?: string): void {
+/** The list as it counts, after a look at the file. The person hears of any edit that does not. */
+function listWithEdits({ team, run, attempt }: Closing, keepEdits: boolean): List {
+  const { project, history } = team.store.getState();
+  const trusted = (): List => trustedList(project, history.of(BacklogHistory), run.file);
+  const ourMark = attempt.gathered && withPass(trusted(), attempt.key);
+  const lost = reconcile(project, trusted(), { keepEdits, mark: attempt.mark, ourMark });
+  if (lost) team.tell({ key: `list:${attempt.mark}`, text: lost, ticket: attempt.verdict?.ticket });
+  return trusted();
+}
+
+function progressWith({ team, attempt }: Closing, verdict: ItemVerdict, ref?: string): Buffer {
+  const { ticket, outcome, reason, handover } = verdict;
   const lines = [
     `Outcome: ${outcome}${attempt.number > 1 ? `, at try ${attempt.number}` : ''}`,
     reason && `Why:\n${quote(reason)}`,
@@ -139,5 +168,5 @@ function note({ team, attempt }: Closing, { ticket, outcome, reason, handover }:
     handover && !reason?.includes(handover) && `Handover:\n${quote(handover)}`,
   ];
   const path = join(team.store.getState().project.root, PROGRESS_FILE);
-  noteProgress(path, `${attempt.title} (${attempt.id}), ${ticket}`, lines.filter(Boolean).join('\n\n'));
+  return withEntry(path, `${attempt.title} (${attempt.id}), ${ticket}`, lines.filter(Boolean).join('\n\n'));
 }

@@ -10,15 +10,17 @@ import { messageOf } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
+import { GitHistory } from '../changes/index.ts';
 import { copyOf, openCheckout } from './checkout.ts';
 import { closeItem, recordFirst } from './close.ts';
 import { endRun, enough, overspent } from './ending.ts';
 import type { ItemVerdict } from './events.ts';
+import { GitWait } from './git-wait.ts';
 import { type Attempt, BacklogHistory, type BacklogRun } from './history.ts';
 import { PROGRESS_FILE } from './list/file.ts';
 import type { Item, List } from './list/list.ts';
 import { nextItem } from './list/order.ts';
-import { obstaclesTo } from './obstacles.ts';
+import { type Obstacle, obstaclesTo } from './obstacles.ts';
 import { requestOf, requestTicket } from './request.ts';
 import { setUp } from './start.ts';
 import { trust, trustedList } from './trusted-list.ts';
@@ -33,11 +35,14 @@ type ObstacleTimes = Map<string, number>;
 /** Takes the run that is on one move further. A fault ends it, and leaves its item for the next run. */
 export function workThroughBacklog(): Duty {
   const obstacleTimes: ObstacleTimes = new Map();
+  const gitWait = new GitWait();
   return (team, state) => {
     const { active: run, attempt } = state.history.of(BacklogHistory);
+    if (!run) gitWait.end(team);
     if (!run) return obstacleTimes.clear();
     const fail = (error: unknown): void => endRun(team, run, { cause: 'fault', text: messageOf(error) });
-    const slowly = (work: () => Promise<void>): void => team.inBackground('backlog', () => work().catch(fail));
+    const slowly = (work: () => Promise<void>): void =>
+      team.inBackground('backlog', () => gitWait.attempt(team, work).catch(fail));
     try {
       const verdict = attempt?.verdict;
       if (!run.ready) slowly(() => setUp(team));
@@ -49,6 +54,13 @@ export function workThroughBacklog(): Duty {
     }
   };
 }
+
+/** People stop a run in order to edit. What changes then, while the item's roles are at rest, is not the item's. */
+export const suspendStoppedItem: Duty = (team, { board, history }) => {
+  const { active, attempt } = history.of(BacklogHistory);
+  const thread = (!active?.ready && attempt && requestOf(attempt, board)?.thread) || null;
+  if (thread !== history.of(GitHistory).suspended) team.record({ type: 'suspended', thread });
+};
 
 /** The person need not open the outcome of an item that passed, or that gets another try. */
 export const readPasses: Duty = (team, { board, history }) => {
@@ -67,7 +79,8 @@ function moveOn(team: LiveTeam, state: TeamState, run: BacklogRun, slowly: (work
   const ending = item && (enough(run) ?? overspent(run, state));
   const restUntil = backlog.failedAt + project.config.limits.failure_pause;
   const passing = list.items.filter(({ done }) => done).length;
-  if (!item) endRun(team, run, { cause: 'finished', text: `${passing} of ${plural(list.items.length, 'item')} pass.` });
+  const wanted = list.items.filter(({ skipped }) => !skipped).length;
+  if (!item) endRun(team, run, { cause: 'finished', text: `${passing} of ${plural(wanted, 'item')} pass.` });
   else if (ending) endRun(team, run, ending);
   else if (now < restUntil) team.wake(restUntil);
   else slowly(() => team.withGitLock(() => begin(team, run, list, item)));
@@ -94,9 +107,13 @@ function follow(
 ): void {
   const { project, history, board } = state;
   const request = requestOf(attempt, board);
-  const item =
-    !request && trustedList(project, history.of(BacklogHistory), run.file).items.find(({ key }) => key === attempt.key);
-  if (item)
+  const item = trustedList(project, history.of(BacklogHistory), run.file).items.find(({ key }) => key === attempt.key);
+  if (item?.skipped) {
+    const reason = `It was marked ${item.skipped}.`;
+    recordFirst(team, { type: 'item-judged', ticket: request?.id ?? attempt.mark, outcome: 'parked', reason });
+    return;
+  }
+  if (item && !request)
     team.postOnce(attempt.mark, () =>
       requestTicket(project, run, item, history.of(BacklogHistory).results.get(item.key)),
     );
@@ -119,9 +136,10 @@ function parked(
   const seen = new Map(obstacles.map(({ key }) => [key, obstacleTimes.get(key) ?? state.now]));
   obstacleTimes.clear();
   for (const [key, since] of seen) obstacleTimes.set(key, since);
-  const due = (key: string): number => (seen.get(key) ?? state.now) + Math.max(patience, SETTLING_MS);
-  const lasting = obstacles.find(({ key }) => due(key) <= state.now);
-  for (const { key } of obstacles) team.wake(due(key));
+  const due = ({ key, atLeast = 0 }: Obstacle): number =>
+    (seen.get(key) ?? state.now) + Math.max(patience, atLeast, SETTLING_MS);
+  const lasting = obstacles.find((obstacle) => due(obstacle) <= state.now);
+  for (const obstacle of obstacles) team.wake(due(obstacle));
   if (!lasting) return null;
   const handover = request && handoverOf(request, state);
   return { ticket: request?.id ?? attempt.mark, outcome: 'parked', reason: lasting.text, handover };

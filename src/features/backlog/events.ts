@@ -20,7 +20,7 @@ export interface RunEnding {
 }
 
 /** Where the person's checkout stood: its commit, and a checkpoint of its files. */
-export interface Footing {
+interface Footing {
   head: string;
   from: string;
 }
@@ -47,6 +47,10 @@ export interface ItemWork {
   work?: string;
   /** The same change to the checkout's files, as checkpoints. Absent if the checkout is not to be touched. */
   change?: { from: string; to: string };
+  /** Files in which its edits cannot be told from the person's. They are neither committed nor rolled back. */
+  tangled?: string[];
+  /** Files in which its edits build on uncommitted ones of the person's, and cannot be committed without them. */
+  inseparable?: string[];
 }
 
 export interface ItemClose {
@@ -61,7 +65,7 @@ export interface ItemClose {
 
 type BacklogEvent =
   | ({ type: 'run-started' } & RunOrder)
-  /** `setup` has run, and left the files as in this checkpoint. */
+  /** `setup` has run. What it left behind is how this checkpoint differs from its parent. */
   | { type: 'run-ready'; checkpoint: string }
   | ({ type: 'run-ended' } & RunEnding)
   | ({ type: 'item-started' } & ItemStart)

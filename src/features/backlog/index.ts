@@ -4,7 +4,7 @@ import { runStart, runStop } from './commands/control.ts';
 import { draft } from './commands/draft.ts';
 import { run } from './commands/run.ts';
 import { backlogLimits } from './config.ts';
-import { readPasses, workThroughBacklog } from './duties.ts';
+import { readPasses, suspendStoppedItem, workThroughBacklog } from './duties.ts';
 import { BacklogHistory } from './history.ts';
 import { stoppedRun } from './hold.ts';
 import { type BacklogStatus, backlogStatusOf } from './overview.ts';
@@ -25,5 +25,5 @@ export const backlog: Feature = {
   holds: [stoppedRun],
   status: (state) => ({ backlog: backlogStatusOf(state) }),
   commands: { Workflows: [run, backlogCommand, draft, runStart, runStop] },
-  start: () => ({ duties: [workThroughBacklog(), readPasses] }),
+  start: () => ({ duties: [suspendStoppedItem, workThroughBacklog(), readPasses] }),
 };

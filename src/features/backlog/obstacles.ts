@@ -1,7 +1,9 @@
 import { type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
 import { claimOf } from '../../board/rulings.ts';
+import { currentTasks } from '../../routing/current-tasks.ts';
 import type { RoleView, TeamState, WaitReason } from '../../routing/plan-input.ts';
 import { rolesOf } from '../../routing/rules.ts';
+import { isPerson } from '../../tickets/address.ts';
 import { excerpt } from './verdict.ts';
 
 /** Something that keeps an item from going on until a person sees to it. */
@@ -9,6 +11,8 @@ export interface Obstacle {
   /** Changes when it is another occasion, or when the person has begun to answer. */
   key: string;
   text: string;
+  /** How long it is borne at least, in milliseconds, however short `park_after` is. */
+  atLeast?: number;
 }
 
 /** The waits that end by themselves, or that the person has asked for. */
@@ -22,7 +26,40 @@ export function obstaclesTo(request: Entry | undefined, state: TeamState): Obsta
   if (tasks.length === 0) return [{ key: `idle ${thread.length}`, text: 'None of its tickets is left to work on.' }];
   const roles = tasks.flatMap((task) => rolesOf(task, project));
   if (roles.some(({ id }) => history.roles.paused.has(id) || history.roles.limitedSince.has(id))) return [];
-  return tasks.flatMap((task) => obstacleTo(task, state) ?? []);
+  const known = [...tasks, ...questionsAside(tasks, state)].flatMap((task) => obstacleTo(task, state) ?? []);
+  return [...known, ...standstill(tasks, state)];
+}
+
+/** What the item's roles have sent the person since they took their tasks, even in a thread of its own. */
+function questionsAside(tasks: Entry[], { board }: TeamState): Entry[] {
+  return [...board.values()].filter(
+    (entry) =>
+      isPerson(entry.ticket.to) &&
+      isUnfinished(entry) &&
+      !tasks.includes(entry) &&
+      tasks.some(({ holder, id, state }) => state === 'active' && holder === entry.ticket.from && id < entry.id),
+  );
+}
+
+/** Whatever the reason, an item does not move while no role works and no check runs. */
+function standstill(tasks: Entry[], state: TeamState): Obstacle[] {
+  const { board, roles, waiting, project } = state;
+  const isBusy = ({ state: shown, delivering }: RoleView): boolean =>
+    delivering || shown === 'working' || shown === 'starting';
+  const hands = [...currentTasks(state).values()];
+  if (roles.some(isBusy) || [...tasks, ...hands].some((task) => board.get(task.continues ?? task.id)?.pending))
+    return [];
+  const causes = tasks.map(
+    ({ id, ticket, holder }) => `${ticket.seq}: ${waiting.get(id)?.detail ?? `with ${holder ?? ticket.to}`}`,
+  );
+  return [
+    {
+      key: `standstill ${tasks.map(({ id }) => id)} ${roles.map(({ since, typedAt }) => Math.max(since, typedAt))}`,
+      text: `Nothing moved it on (${causes.join('; ')}).`,
+      // A role that has a task and is at rest gets its reminders first.
+      atLeast: hands.length > 0 ? project.config.limits.stall : 0,
+    },
+  ];
 }
 
 function obstacleTo(task: Entry, state: TeamState): Obstacle | null {
@@ -33,6 +70,12 @@ function obstacleTo(task: Entry, state: TeamState): Obstacle | null {
     const claim = claimOf(task);
     const what = task.verdict === 'question' ? 'asked a question that nobody answered' : 'is blocked';
     return found(claim.id, `${holder ?? ticket.to} ${what}: ${excerpt(claim)}`);
+  }
+  if (isPerson(ticket.to)) {
+    const asker = state.roles.find((view) => view.id === ticket.from);
+    if (asker?.state === 'working') return null;
+    const text = `${ticket.from} asked a question that nobody answered: ${[...new Set([ticket.title, excerpt(task)])].join(' ')}`;
+    return found(`person ${asker?.typedAt}`, text);
   }
   const trouble = role && troubleOf(role, state);
   if (trouble) return found(`${role.state} ${role.since}`, `${role.id} ${trouble}.`);

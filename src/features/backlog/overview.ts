@@ -14,7 +14,7 @@ import { requestOf } from './request.ts';
 import { trustedList } from './trusted-list.ts';
 
 /** In the order in which they matter to someone who watches. */
-const STATES = ['running', 'interrupted', 'failed', 'parked', 'open', 'waiting', 'passed'] as const;
+const STATES = ['running', 'interrupted', 'failed', 'parked', 'open', 'waiting', 'passed', 'skipped'] as const;
 export type ItemState = (typeof STATES)[number];
 
 /** A status is sent on every change, and a list may have thousands of items. */
@@ -25,7 +25,7 @@ export interface ItemSummary {
   id: string;
   title: string;
   state: ItemState;
-  /** Why it failed, was parked or waits. */
+  /** Why it failed, was parked, is skipped or waits. */
   reason: string | null;
   tries: number;
   /** Its latest request. */
@@ -42,6 +42,8 @@ export interface Overview {
   passed: number;
   /** Failed or parked, with no try left in the last run. */
   failed: number;
+  /** Not to be built: superseded, cancelled, deferred or the like. */
+  skipped: number;
   run:
     | ({ workflow: string; branch: string; started: string; ms: number | null; ending: RunEnding | null } & Bill)
     | null;
@@ -62,13 +64,16 @@ export function overviewOf(
   const backlog = projectState.history.of(BacklogHistory);
   const { items } = trustedList(projectState.project, backlog, file);
   const run = backlog.run?.file === file ? backlog.run : null;
-  const unfinished = new Map(items.filter(({ done }) => !done).map(({ key, id }) => [key, id]));
+  const unfinished = new Map(
+    items.filter(({ done }) => !done).map(({ key, id, skipped }) => [key, skipped ? `${id} (${skipped})` : id]),
+  );
   const summaries = byPriority(items).map((item) => summarize(item, unfinished, run ? projectState : null));
   return {
     file,
     total: items.length,
     passed: items.length - unfinished.size,
     failed: summaries.filter(({ state }) => state === 'failed' || state === 'parked').length,
+    skipped: summaries.filter(({ state }) => state === 'skipped').length,
     run: run && {
       workflow: run.workflow,
       branch: run.branch,
@@ -93,12 +98,12 @@ export function backlogStatusOf(projectState: ProjectState): BacklogStatus | nul
       .map((item) => ({ ...item, reason: item.reason && oneLine(item.reason).slice(0, MOST_REASON_IN_STATUS) }));
     return { ...overview, items, error: null };
   } catch (error) {
-    return { file, total: 0, passed: 0, failed: 0, run: null, items: [], error: messageOf(error) };
+    return { file, total: 0, passed: 0, failed: 0, skipped: 0, run: null, items: [], error: messageOf(error) };
   }
 }
 
 function summarize(
-  { id, key, title, done, needs }: Item,
+  { id, key, title, done, skipped, needs }: Item,
   unfinished: Map<string, string>,
   projectState: ProjectState | null,
 ): ItemSummary {
@@ -112,6 +117,7 @@ function summarize(
     return { ...known, state, reason: null, tries: backlog.attempt.number, ticket: request?.id ?? null };
   }
   if (done) return { ...known, state: 'passed', reason: null };
+  if (skipped) return { ...known, state: 'skipped', reason: skipped };
   if (result && backlog?.isGivenUp(key)) return { ...known, state: result.outcome };
   const awaited = needs.flatMap((need) => unfinished.get(need) ?? []);
   if (awaited.length === 0) return { ...known, state: 'open' };

@@ -1,20 +1,21 @@
-import { join, relative, resolve } from 'node:path';
+import { join, relative, resolve as resolvePath } from 'node:path';
 import type { Project } from '../../config/project.ts';
-import { checkpoint, keepTree, snapshot } from '../../git/checkpoint.ts';
+import { keepTree, snapshot } from '../../git/checkpoint.ts';
 import { treeOf } from '../../git/commits.ts';
-import { allExist, type Repository } from '../../git/repository.ts';
-import { changedFiles, type FileChange, overlay } from '../../git/trees.ts';
+import { resolve } from '../../git/repository.ts';
+import { changedFiles, overlay } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
 import { failureExcerpt } from '../../team/failure-excerpt.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { repositoryOf } from '../changes/index.ts';
 import { noSuchWorkflow } from '../workflows/index.ts';
-import { type Checkout, openCheckout, pathsOf, requireClean } from './checkout.ts';
-import type { Footing, RunOrder } from './events.ts';
+import { type Checkout, leftBySetup, openCheckout, uncommittedWork } from './checkout.ts';
+import type { RunOrder } from './events.ts';
 import { type Attempt, BacklogHistory } from './history.ts';
 import { readList } from './list/file.ts';
 import type { List } from './list/list.ts';
 import { nextItem } from './list/order.ts';
+import { unknownStatuses } from './list/statuses.ts';
 import { reconcile, trustedList } from './trusted-list.ts';
 
 export interface Wishes extends Omit<RunOrder, 'branch' | 'continues' | 'workflow'> {
@@ -28,17 +29,20 @@ export async function requireStartable(
   project: Project,
   backlog: BacklogHistory,
   { file, workflow = usualWorkflow(project) }: Wishes,
-): Promise<{ checkout: Checkout; list: List; workflow: string }> {
+): Promise<{ checkout: Checkout; list: List; workflow: string; warnings: string[] }> {
   const { attempt, run } = backlog;
-  const list = readList(resolve(project.root, file), file);
+  const list = readList(resolvePath(project.root, file), file);
   if (!Object.hasOwn(project.config.workflows, workflow)) throw new UserError(noSuchWorkflow(workflow, project));
   if (attempt && run && run.file !== file) {
     throw new UserError(`Item ${attempt.id} of ${run.file} was interrupted. Finish it: agentteam run ${run.file}`);
   }
   const checkout = await openCheckout(project, { file });
-  const inCheckout = attempt && (project.config.isolation === 'shared' || attempt.gathered?.change);
-  if (!inCheckout) await requireClean(checkout, backlog);
-  return { checkout, list, workflow };
+  const isShared = project.config.isolation === 'shared';
+  const uncommitted = attempt && isShared ? null : await uncommittedWork(checkout, backlog);
+  if (uncommitted && isShared)
+    throw new UserError(`A run needs a clean checkout. Commit, stash or ignore these first: ${uncommitted}`);
+  const beside = `Roles do not see your uncommitted work, and an item that changes the same files is parked: ${uncommitted}`;
+  return { checkout, list, workflow, warnings: [...unknownStatuses(list), ...(uncommitted ? [beside] : [])] };
 }
 
 /** Starts a run, unless one is on. Returns whether it did, and what the person should know. */
@@ -50,7 +54,7 @@ export function startRun(team: LiveTeam, wishes: Wishes): Promise<{ started: boo
     const { checkout, list, workflow } = await requireStartable(project, backlog, wishes);
     const { attempt, run } = backlog;
     const { retry, ...order } = wishes;
-    const lost = attempt && (await resume(team, checkout, attempt, order.file));
+    const lost = attempt && resume(team, attempt, order.file);
     const cutShort = run?.file === order.file && (run.ending?.cause === 'stopped' || run.ending?.cause === 'limit');
     const hasMore = Boolean(attempt ?? nextItem(list.items, (key) => backlog.isGivenUp(key)));
     const continues = cutShort && hasMore && !retry;
@@ -73,14 +77,15 @@ export async function setUp(team: LiveTeam): Promise<void> {
     const end = await failureExcerpt(log);
     throw new UserError(`The setup \`${command}\` failed: ${failure}. See ${relative(root, log)}\n${end}`.trim());
   }
-  const after = await checkpoint(repository, 'After setup');
-  const { attempt } = history.of(BacklogHistory);
-  if (attempt && !attempt.gathered) {
-    const items = pathsOf(await changedFiles(repository, { from: attempt.from, to: before }));
-    const made = (await changedFiles(repository, { from: before, to: after })).filter(({ path }) => !items.has(path));
-    team.record({ type: 'item-resumed', head: attempt.head, from: await excuse(repository, attempt.from, made) });
-  }
-  team.record({ type: 'run-ready', checkpoint: after });
+  const after = config.setup.length > 0 ? await snapshot(repository) : before;
+  // What the person has left uncommitted is not setup's, unless setup left it so the last time.
+  const earlier = await leftBySetup(repository, history.of(BacklogHistory));
+  const head = (await resolve(repository, 'HEAD')) ?? '';
+  const edited = (await changedFiles(repository, { from: head, to: before })).filter(
+    ({ path, to }) => earlier.get(path)?.to.object !== to.object,
+  );
+  const leftovers = await treeOf(repository, await overlay(repository, after, edited, 'from'));
+  team.record({ type: 'run-ready', checkpoint: await keepTree(repository, leftovers, 'After setup', head) });
 }
 
 /** `feature`, or else the config's first. */
@@ -89,25 +94,12 @@ function usualWorkflow({ config }: Project): string {
   return names.includes('feature') ? 'feature' : (names[0] ?? 'feature');
 }
 
-/** While the run was stopped, the person may have edited the list, or made commits. Neither is the item's doing. */
-async function resume(team: LiveTeam, checkout: Checkout, attempt: Attempt, file: string): Promise<string | null> {
+/** While the run was stopped, the person may have edited the list. */
+function resume(team: LiveTeam, attempt: Attempt, file: string): string | null {
   const { project, history } = team.store.getState();
   const lost = reconcile(project, trustedList(project, history.of(BacklogHistory), file), {
     keepEdits: true,
     mark: attempt.mark,
   });
-  if (!attempt.gathered) team.record({ type: 'item-resumed', ...(await footingNow(checkout, attempt)) });
   return attempt.gathered ? null : lost;
-}
-
-async function footingNow({ repository, head }: Checkout, old: Footing): Promise<Footing> {
-  if (!(await allExist(repository, [old.from, old.head]))) return { head, from: head };
-  const committed = await changedFiles(repository, { from: old.head, to: head });
-  return { head, from: await excuse(repository, old.from, committed) };
-}
-
-/** An item's first checkpoint, as if it had held these changes from the start. */
-async function excuse(repository: Repository, from: string, files: FileChange[]): Promise<string> {
-  const tree = await treeOf(repository, await overlay(repository, from, files));
-  return keepTree(repository, tree, 'Before an item goes on');
 }

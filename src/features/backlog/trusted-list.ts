@@ -35,18 +35,18 @@ export function writeList(project: Project, file: string, text: string): void {
 
 /**
  * Brings our copy up to date with the file, whose new passes never count. Its other edits count only with
- * `keepEdits`. Returns what to tell the person if any edit is lost.
+ * `keepEdits`. Returns what to tell the person if any edit is lost. `ourMark` is the text with a pass of our own making.
  */
 export function reconcile(
   project: Project,
   before: List,
-  { keepEdits, mark }: { keepEdits: boolean; mark: string },
+  { keepEdits, mark, ourMark }: { keepEdits: boolean; mark: string; ourMark?: string },
 ): string | null {
   const path = resolve(project.root, before.name);
   const now = tryList(path, before.name);
   const readable = !(now instanceof UserError);
-  if (readable && now.text === before.text) return null;
-  const keeps = readable && keepEdits && !sameButForMarks(before, now);
+  if (readable && (now.text === before.text || now.text === ourMark)) return null;
+  const keeps = readable && keepEdits && (!sameButForMarks(before, now) || skipsOf(before) !== skipsOf(now));
   const text = keeps ? parseList({ ...now, text: withoutNewPasses(now, before) }).text : before.text;
   trust(project, text);
   if (readable && text === now.text) return null;
@@ -57,6 +57,10 @@ export function reconcile(
   const saved = copyOf(project, `${mark}-${basename(path)}`);
   writeFileSync(saved.path, readFileSync(path));
   return `${told} The edited file is ${saved.shown}`;
+}
+
+function skipsOf({ items }: List): string {
+  return items.map(({ skipped }) => skipped).join();
 }
 
 function tryList(path: string, name: string): List | UserError {

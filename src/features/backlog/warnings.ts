@@ -26,7 +26,7 @@ export function warningsFor(project: Project, workflow: string, { tokens }: { to
     [...steps, ...roles].every(({ check }) => check.length === 0) &&
       `No step has a \`check\`, so items pass on the roles' word alone. Name your test command in ${CONFIG_FILE}.`,
     config.isolation === 'shared' &&
-      "The checkout is shared: edits made in it meanwhile count as the item's, and are committed or rolled back with it.",
+      "The checkout is shared: when a role is at work, edits made in it meanwhile count as the item's, and are committed or rolled back with it.",
     tokens !== undefined &&
       uncounted.length > 0 &&
       `The tokens of ${names(uncounted)} are unknown, and do not count towards the limit.`,

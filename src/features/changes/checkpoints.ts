@@ -77,7 +77,8 @@ function occupation({ id, state: shown }: RoleView, hand: string | undefined, st
   if (shown === 'working' || shown === 'asking')
     return state.history.of(GitHistory).working.get(id) ?? hand ?? untasked(state);
   // The person may well have paused it in order to edit.
-  return shown === 'idle' && state.history.roles.paused.has(id) ? undefined : hand;
+  if (shown === 'idle' && state.history.roles.paused.has(id)) return undefined;
+  return state.board.get(hand ?? '')?.thread === state.history.of(GitHistory).suspended ? undefined : hand;
 }
 
 /** Work with no task has no diff or undo, and is followed only for the sake of `owns`. */

@@ -13,6 +13,8 @@ export interface TaskBranch {
 type GitEvent =
   /** In the shared checkout, a role turned to a task, to work that is `untasked`, or with neither came to rest. */
   | { type: 'checkpoint'; role: string; ticket?: string; untasked?: true; commit: string }
+  /** While its roles are at rest, nothing that changes in the shared checkout is this thread's. Null ends that. */
+  | { type: 'suspended'; thread: string | null }
   | ({ type: 'branched' } & TaskBranch)
   /** The thread's branch was merged into the task's, and these files were left for the role to resolve. */
   | { type: 'conflicted'; ticket: string; files: string[] }

@@ -14,6 +14,7 @@ export interface Moment {
 /** What the journal says of each task's changes. */
 export class GitHistory {
   readonly moments: Moment[] = [];
+  suspended: string | null = null;
   readonly branches = new Map<string, TaskBranch>();
   readonly conflicts = new Map<string, string[]>();
   readonly commits: { ticket: string; from: string; to: string }[] = [];
@@ -29,6 +30,8 @@ export class GitHistory {
       if (line.ticket || line.untasked) working.set(line.role, line.ticket ?? NO_TASK);
       else working.delete(line.role);
       this.moments.push({ commit: line.commit, working });
+    } else if (line.type === 'suspended') {
+      this.suspended = line.thread;
     } else if (line.type === 'branched') {
       this.branches.set(line.ticket, line);
     } else if (line.type === 'conflicted') {

@@ -13,11 +13,12 @@ import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts'
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
 
+export { stretchesOf } from './attribution.ts';
 export { diff } from './commands/diff.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
 export type { MergeReport } from './merge.ts';
-export { projectPath, refName, repositoryOf, threadBranch } from './project.ts';
+export { copiesIn, isInProject, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
 export { putAside } from './task-branches.ts';
 export type { TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';

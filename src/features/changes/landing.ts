@@ -7,7 +7,8 @@ import type { Repository } from '../../git/repository.ts';
 import { changedFiles, filesWithMarkers, mergeCommits } from '../../git/trees.ts';
 import { baselineOf, checkOut, editedSubmodules, openWorktree } from '../../git/worktree.ts';
 import { oneLine } from '../../support/text.ts';
-import type { CheckResult, LiveTeam, Verifier } from '../../team/live-team.ts';
+import type { CheckAgain, CheckedTree, CheckResult, LiveTeam, Verifier } from '../../team/live-team.ts';
+import { changedSince } from '../checks/index.ts';
 import type { TaskBranch } from './events.ts';
 import { GitHistory } from './history.ts';
 import { projectPath, repositoryOf, trailersOf } from './project.ts';
@@ -20,7 +21,7 @@ const MAX_NAMED = 50;
 export const landOnThread: Verifier = {
   applies: (_rules, { config }) => config.isolation === 'worktree',
   lands: true,
-  async verify({ team, project, task }) {
+  async verify({ team, project, task, checked }) {
     const record = team.store.getState().history.of(GitHistory).branches.get(task.id);
     if (!record) return [];
     const main = await repositoryOf(project);
@@ -32,11 +33,17 @@ export const landOnThread: Verifier = {
       await sleep(LOOK_AGAIN_MS);
     }
     if (team.store.getState().history.notices.open.has(key)) team.record({ type: 'dismissed', key });
-    return team.withGitLock(() => land(team, main, task, record));
+    return team.withGitLock(() => land(team, main, task, record, checked));
   },
 };
 
-async function land(team: LiveTeam, main: Repository, task: Entry, record: TaskBranch): Promise<CheckResult[]> {
+async function land(
+  team: LiveTeam,
+  main: Repository,
+  task: Entry,
+  record: TaskBranch,
+  checked?: CheckedTree,
+): Promise<CheckResult[] | CheckAgain> {
   const { branch, onto } = record;
   const state = team.store.getState();
   // It may have been cancelled or reassigned while its checks ran.
@@ -52,6 +59,9 @@ async function land(team: LiveTeam, main: Repository, task: Entry, record: TaskB
   if (isCheckedOut) await putAside(team, worktree, record.role);
   const [tip, thread] = [await tipOf(main, branch), await threadTip(main, onto)];
   if (!tip) return [];
+  const saved = isCheckedOut && (await baselineOf(worktree))?.files;
+  if (checked && saved && (await changedSince(main, checked, saved)).length > 0)
+    return { again: 'its files changed after the check' };
   // A server that died between the commit and the journal left that much undone.
   for (const { commit, parent, ticket } of await commitsBeyond(main, record.start, thread)) {
     const known = state.history.of(GitHistory).commits.some((it) => it.ticket === ticket);
@@ -86,6 +96,10 @@ async function land(team: LiveTeam, main: Repository, task: Entry, record: TaskB
     await advance(await commitTree(author, tree, [tip, thread], `Merge ${onto}, with conflicts`));
     const how = `Their work is now in your folder. Edit these files so that both changes hold and no conflict marker is left; you need run no git command. For one that is binary, or that one side deleted, \`git show ${thread.slice(0, 12)}:./FILE\` has their version.`;
     return failure('conflict', 'A colleague finished first, and changed the same places in:', conflicts, how);
+  }
+  if (checked && isCheckedOut && (await changedFiles(main, { from: tip, to: tree })).length > 0) {
+    await advance(await commitTree(author, tree, [tip, thread], `Merge ${onto}`));
+    return { again: `${onto} has moved on, and was merged into its work` };
   }
   let landed = thread;
   if ((await changedFiles(main, { from: thread, to: tree })).length > 0) {

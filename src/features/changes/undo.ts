@@ -2,13 +2,14 @@ import { isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import type { Project } from '../../config/project.ts';
 import { checkedOutAt, moveBranch, tipOf } from '../../git/branches.ts';
+import { replaceFiles } from '../../git/checkout.ts';
 import { asPerson, commitTree, isAncestor } from '../../git/commits.ts';
 import type { ChangedFile } from '../../git/diff.ts';
 import { listed } from '../../git/files.ts';
 import { type Repository, resolve } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import type { Change } from '../../git/trees.ts';
-import { applyUndo, planReverse, planUndo, type UndoPlan } from '../../git/undo.ts';
+import { planReverse, planUndo, type UndoPlan } from '../../git/undo.ts';
 import { UserError } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
 import { GitHistory } from './history.ts';
@@ -56,10 +57,12 @@ export async function prepareUndo(
   const tip = await unmergedTip(repository, branch, changes);
   // Beyond the project, an edit in a shared checkout is likelier the person's or another team's.
   const spare = (path: string): boolean => shared && !isInProject(repository, path);
-  const plan = tip ? await planReverse(repository, changes, tip) : await planUndo(repository, changes, spare);
+  const plan = tip ? await planReverse(repository, changes, tip) : await planUndo(repository, changes, { spare });
   const left = plan.left.map((path) => projectPath(repository, path));
   if (left.length > 0)
     notes.push(`Left as they are, being submodules, outside the project or ignored before the task: ${listed(left)}.`);
+  const moved = (plan.moves ?? []).map(({ to }) => projectPath(repository, to));
+  if (moved.length > 0) notes.push(`Ignored files go back with their folder: ${listed(moved)}.`);
   if (plan.files.length === 0) throw new UserError(nothingToDo(history, selection, !redo && last !== null, notes));
 
   const message = `${redo ? 'Redo' : 'Undo'}: ${oneLine(title)}\n\n${trailersOf(head)}`;
@@ -71,7 +74,7 @@ export async function prepareUndo(
     async apply() {
       const commit = tip
         ? await commitOn(repository, branch, plan, message)
-        : (await applyUndo(repository, plan, message)).to;
+        : (await replaceFiles(repository, plan, message)).to;
       await git(repository, redo ? ['update-ref', '-d', record] : ['update-ref', record, commit]);
     },
   };

@@ -6,7 +6,6 @@ import { CheckHistory } from './history.ts';
 import { folderBeingChecked } from './quiet-folder.ts';
 import { VERIFIERS } from './verifiers.ts';
 
-/** @public */
 export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';

@@ -23,6 +23,7 @@ const MARKS: Record<ItemState, { glyph: string; colour?: string }> = {
   open: { glyph: '○' },
   waiting: { glyph: '◌' },
   passed: { glyph: '✓', colour: 'green' },
+  skipped: { glyph: '–' },
 };
 /** The title and the bar. */
 const HEAD_ROWS = 2;

@@ -6,7 +6,7 @@ import { readList } from '../../../src/features/backlog/list/file.ts';
 import { parseList } from '../../../src/features/backlog/list/list.ts';
 import { sameButForMarks, withoutNewPasses, withPass } from '../../../src/features/backlog/list/marks.ts';
 import { nextItem } from '../../../src/features/backlog/list/order.ts';
-import { noteProgress } from '../../../src/features/backlog/list/progress.ts';
+import { withEntry } from '../../../src/features/backlog/list/progress.ts';
 import { scratch } from '../../support/scratch.ts';
 
 const parse = (text: string) => parseList({ name: 'list.json', text });
@@ -134,6 +134,7 @@ test('a file that is missing, too large, too deep or not UTF-8 is refused by nam
 test("an entry of progress is written once, in the file's own line ends", () => {
   const path = join(scratch(), 'progress.txt');
   writeFileSync(path, 'Caf\xe9\r\nno end', 'latin1');
+  const noteProgress = (...entry: [string, string, string]) => writeFileSync(path, withEntry(...entry));
   noteProgress(path, 'One', 'passed');
   noteProgress(path, 'Two', 'passed');
   noteProgress(path, 'Two', 'failed');

@@ -2,6 +2,7 @@ import type { Entry } from '../../../src/board/entry.ts';
 import { initRepository } from '../../git/repository.ts';
 import { withHands } from '../../git/team.ts';
 import { type Answer, desk } from '../../support/play.ts';
+import { writeFiles } from '../../support/scratch.ts';
 import { makeTeam, type TeamOptions } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
 
@@ -13,10 +14,12 @@ interface Options extends Partial<TeamOptions> {
   isolation?: string;
   check?: string;
   limits?: object;
+  /** The project is the folder `a` of its repository, beside a folder `b`. */
+  nested?: boolean;
 }
 
 /** A repository with a backlog and a team of one, whose server has not been started. */
-export function night({ list, isolation = 'shared', check, limits, config, files, roles }: Options) {
+export function night({ list, isolation = 'shared', check, limits, config, files, roles, nested }: Options) {
   const items = typeof list === 'string' ? list : JSON.stringify(list.map((id) => ({ id, title: id, passes: false })));
   const team = makeTeam({
     roles: roles ?? { DEV01: { check } },
@@ -27,8 +30,12 @@ export function night({ list, isolation = 'shared', check, limits, config, files
       ...config,
     },
     files: { [LIST]: items, ...files },
+    name: nested ? 'a' : undefined,
   });
-  const git = initRepository(team.root);
+  if (nested) {
+    writeFiles(team.base, { '.gitignore': '/*\n!/a\n!/b\n', 'b/lib.txt': 'lib\n' });
+  }
+  const git = initRepository(nested ? team.base : team.root);
   const tickets = desk(team);
   const events = (type: string) => team.journal().filter((line) => line.type === type);
   return {

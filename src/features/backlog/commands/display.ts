@@ -23,7 +23,8 @@ export class Display {
 
   progress({ backlog, roles }: Status): void {
     if (!this.#stream.isTTY || process.env.TERM === 'dumb' || !backlog?.run) return;
-    const { total, passed, failed, run, items } = backlog;
+    const { passed, failed, run, items } = backlog;
+    const total = backlog.total - backlog.skipped;
     const cells = (count: number): number => Math.floor((BAR_WIDTH * count) / Math.max(total, 1));
     const busy = roles.filter(({ state }) => state !== 'idle');
     const parts = [

@@ -66,7 +66,8 @@ export const run = defineCommand({
     const items = troubled.length > 0 ? ['', ...itemLines(troubled)] : [];
     return [...items, '', tally(output), ...runLines(output), ...hint].join('\n');
   },
-  failed: ({ followed, passed, total, run: last }) => followed && (passed < total || last?.ending?.cause === 'fault'),
+  failed: ({ followed, passed, skipped, total, run: last }) =>
+    followed && (passed + skipped < total || last?.ending?.cause === 'fault'),
 });
 
 /** The server does the work. This asks for it, and shows how it goes. */
@@ -87,7 +88,7 @@ async function drive(input: RunInput, { project, records, cwd, caller }: FilesCa
   if (backlog.active && input.file !== undefined && backlog.active.file !== file)
     throw new UserError(`A run of ${backlog.active.file} is on. \`agentteam run --stop\` stops it.`);
   // A mistake is reported before any agent is started.
-  if (!backlog.active) await requireStartable(project, backlog, wishes);
+  if (!backlog.active) warn((await requireStartable(project, backlog, wishes)).warnings);
 
   const display = new Display(input.json ? process.stderr : process.stdout);
   const watch = follow(project, display, caller);
@@ -101,9 +102,13 @@ async function drive(input: RunInput, { project, records, cwd, caller }: FilesCa
         throw error;
       });
   const { started = false, warnings = [] } = (answer ?? {}) as { started?: boolean; warnings?: string[] };
-  for (const warning of warnings) process.stderr.write(`Warning: ${inert(warning)}\n`);
+  warn(warnings);
   if (!started) display.line('A run is on already, and keeps the options that it began with.');
   if (input.detach) client.close();
   else await watch(client);
   return { ...overviewOf(projectState()), followed: !input.detach };
+}
+
+function warn(warnings: string[]): void {
+  for (const warning of warnings) process.stderr.write(`Warning: ${inert(warning)}\n`);
 }

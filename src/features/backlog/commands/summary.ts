@@ -34,8 +34,9 @@ export function itemLines(items: ItemSummary[]): string[] {
   });
 }
 
-export function tally({ file, total, passed, failed }: Overview): string {
-  return `${file}: ${passed} of ${plural(total, 'item')} pass${failed > 0 ? `, ${failed} did not` : ''}.`;
+export function tally({ file, total, passed, failed, skipped }: Overview): string {
+  const others = [failed > 0 && `, ${failed} did not`, skipped > 0 && `, ${skipped} skipped`].filter(Boolean);
+  return `${file}: ${passed} of ${plural(total, 'item')} pass${others.join('')}.`;
 }
 
 /** How the last run ended, and its bill. */

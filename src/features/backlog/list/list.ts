@@ -1,6 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { nearest, oneLine } from '../../../support/text.ts';
 import { faultAt, membersOf, parseJson, type Source } from './json.ts';
+import { meaningOf } from './statuses.ts';
 
 export interface Item {
   /** Its own id or number, or else its place in the list, as `#3`. */
@@ -9,6 +10,10 @@ export interface Item {
   key: string;
   title: string;
   done: boolean;
+  /** As the list has it, or empty. */
+  status: string;
+  /** The status that says that it is not to be built, such as `deferred`. */
+  skipped: string | null;
   /** Lower goes first. */
   priority: number;
   /** The keys of the items that must pass first. */
@@ -26,7 +31,6 @@ export interface List extends Source {
 const TITLES = ['title', 'name', 'description'];
 const DEPENDENCIES = ['depends_on', 'dependsOn', 'dependencies', 'blocked_by'];
 const OURS = ['id', 'passes', 'status', 'priority', ...DEPENDENCIES];
-const DONE = /^\s*(?:done|passing|passed|completed?)\s*$/i;
 const PRIORITIES = [
   ['critical', 'blocker', 'urgent', 'highest'],
   ['high', 'must', '高'],
@@ -53,7 +57,7 @@ export function parseList(source: Source): List {
 }
 
 export function saysDone(status: Node | undefined): boolean {
-  return status?.type === 'string' && DONE.test(status.value);
+  return status?.type === 'string' && meaningOf(status.value) === 'done';
 }
 
 function entriesOf(source: Source, root: Node): [number: string | undefined, item: Node][] {
@@ -89,11 +93,15 @@ function readItem(source: Source, node: Node): Omit<Item, 'id' | 'key'> & { id?:
   const id = field('id', ['string', 'number'], 'text or a number');
   const passes = field('passes', ['boolean'], 'true or false, with no quotes');
   const status = field('status', ['string'], 'a word, such as "pending" or "done"');
+  const word = oneLine(status?.value ?? '');
+  const done = passes?.value === true || saysDone(status);
   const details = [...members].filter(([name]) => !OURS.includes(name));
   return {
     id: (id && wordOf(source, id)) || undefined,
     title: title.length > MAX_TITLE ? `${title.slice(0, MAX_TITLE - 1).join('')}…` : title.join(''),
-    done: passes?.value === true || saysDone(status),
+    done,
+    status: word,
+    skipped: !done && meaningOf(word) === 'skipped' ? word : null,
     priority: priorityOf(source, field('priority', ['string', 'number'], 'a number, P0 or a word such as "high"')),
     needs: [],
     details: Object.fromEntries(details.map(([name, value]) => [name, getNodeValue(value)])),
@@ -128,7 +136,7 @@ function linkDependencies(source: Source, items: Item[]): void {
   }
   const byTitle = new Map(items.toReversed().map((item) => [item.title, item]));
   // What a finished item needed may have left the list long ago.
-  for (const item of items.filter(({ done }) => !done)) {
+  for (const item of items.filter(({ done, skipped }) => !done && !skipped)) {
     const members = membersOf(item.node);
     const named = DEPENDENCIES.flatMap((name) => members.get(name) ?? []).flatMap((it) => it.children ?? it);
     for (const node of named.filter(({ type, value }) => type !== 'null' && value !== '')) {

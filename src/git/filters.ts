@@ -1,11 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../support/errors.ts';
 import type { Repository } from './repository.ts';
-import { fields, git, runGit } from './run.ts';
+import { git, runGit } from './run.ts';
 import type { FileChange } from './trees.ts';
-
-// What git stores of a file is not always what is on disk: it converts line ends, and runs filters.
 
 /** Refuses to replace a file of which a filter keeps only a part, as one that strips a notebook's output does. */
 export async function requireRecoverable(repository: Repository, files: FileChange[]): Promise<void> {
@@ -24,21 +22,4 @@ export async function requireRecoverable(repository: Repository, files: FileChan
       );
     }
   }
-}
-
-/** Lets git rewrite the files in an index, and gives back the CRLF line ends that it drops on the way. */
-export async function keepingLineEnds(indexed: Repository, rewrite: () => Promise<unknown>): Promise<void> {
-  const hadCrlf = new Set(await storedWithLf(indexed, 'crlf'));
-  await rewrite();
-  if (hadCrlf.size === 0) return;
-  for (const path of (await storedWithLf(indexed, 'lf')).filter((it) => hadCrlf.has(it))) {
-    const file = join(indexed.top, path);
-    writeFileSync(file, readFileSync(file, 'latin1').replaceAll('\n', '\r\n'), 'latin1');
-  }
-}
-
-/** The files that git stores with LF, and that have these line ends on disk. Names that are not UTF-8 are left out. */
-async function storedWithLf(indexed: Repository, onDisk: 'lf' | 'crlf'): Promise<string[]> {
-  const pattern = new RegExp(`^i/lf +w/${onDisk} [^\\t]*\\t([^\\ufffd]*)$`);
-  return fields(await git(indexed, ['ls-files', '--eol', '-z'])).flatMap((line) => pattern.exec(line)?.[1] ?? []);
 }
