@@ -21,6 +21,18 @@ export function isRun(entry: Entry): boolean {
   return entry.kind === 'task' && isSystem(entry.ticket.to) && !stepMarkOf(entry);
 }
 
+/** The request of the change that a ticket is part of: the nearest run at or above it. */
+export function changeOf(entry: Entry): Entry | null {
+  let above: Entry | null = entry;
+  while (above && !isRun(above)) above = above.replyTo ?? above.parent;
+  return above;
+}
+
+/** A task and all the tasks below it, but for other changes that were started from there. */
+export function tasksWithin(task: Entry): Entry[] {
+  return [task, ...task.children.filter((child) => !isRun(child)).flatMap(tasksWithin)];
+}
+
 /** The repairs of a task, oldest first. A reassigned one leaves its place to the task that took over. */
 export function repairsOf(task: Entry): Entry[] {
   return task.children.filter(

@@ -58,6 +58,7 @@ async function run(command: Command, given: Record<string, unknown>): Promise<vo
   });
   if (command.print) write(`${given.json ? toJson(output) : toText(command, command.print(output, given))}\n`);
   if (command.failed?.(output)) process.exitCode = 1;
+  if (command.exitCode) process.exitCode = command.exitCode(output, given);
 }
 
 function toText({ colour }: Command, printed: string): string {

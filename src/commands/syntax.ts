@@ -10,8 +10,9 @@ export function declare(parser: Parser, command: Command): Parser {
   for (const key of [...positional, ...Object.keys(properties).filter((name) => !positional.includes(name))]) {
     const property = properties[key];
     if (typeof property !== 'object' || key === 'json') continue;
+    const name = property.type === 'array' ? `${key}...` : key;
     if (positional.includes(key))
-      parser.argument(required.includes(key) ? `<${key}>` : `[${key}]`, property.description);
+      parser.argument(required.includes(key) ? `<${name}>` : `[${name}]`, property.description);
     else parser.addOption(toOption(key, property, command.short?.[key]).makeOptionMandatory(required.includes(key)));
   }
   return command.print ? parser.option('--json', 'print the result as JSON') : parser;

@@ -37,6 +37,7 @@ import { timeline } from './tickets/timeline.ts';
 
 const CORE_COMMANDS: Record<string, Command[]> = {
   Team: [init, up, down, reload, ls, status, doctor, log, dismiss],
+  Changes: [],
   Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived],
   Roles: [pause, resume, switchCommand, agentNames, tell, interrupt, restart, cancel, add, capture, brief],
   Workflows: [],

@@ -18,6 +18,8 @@ export interface Role extends Omit<RoleConfig, 'pool'> {
   permissions: Permissions;
   /** Where its agent works. */
   folder: string;
+  /** Where it works on a change that has a branch, whatever `isolation` says. */
+  worktreeFolder: string;
   port: number;
   /** The pool that it belongs to, and its place there, from 0. */
   pool?: { name: string; index: number };
@@ -62,6 +64,7 @@ export function projectWith(root: string, written: Config, features: readonly Pr
         permissions: settings.permissions ?? config.permissions,
         allow: [...config.allow, ...settings.allow],
         folder: folderOf(root, config, id),
+        worktreeFolder: folderOf(root, { isolation: 'worktree' }, id),
         port,
         pool,
         env: { ...portVariables(port, { asPort: pool !== undefined }), ...settings.env },
@@ -70,14 +73,6 @@ export function projectWith(root: string, written: Config, features: readonly Pr
   }
   const workspace = workspaceAt(resolve(root, config.workspace));
   return { root, name: basename(root), config, workspace, roles, features };
-}
-
-/**
- * The address of the first pool, such as DEV, or null if there is none.
- * @public
- */
-export function builderAddress({ roles }: Project): string | null {
-  return roles.find(({ pool }) => pool)?.pool?.name ?? null;
 }
 
 export function roleIds(project: Project): string[] {

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Project, Role } from './project.ts';
+import { inWorktree } from './schema/git.ts';
 
 /** The part of a role's instructions that says who is in the team and how to reach them. */
 export function protocolText(project: Project, role: Role): string {
@@ -42,9 +43,10 @@ ${isLead ? '| file finished threads away | `agentteam archive` |\n' : ''}
 - Never edit, move or delete a ticket.${ownRules(role, project)}${isLead ? workflows(project) : ''}`;
 }
 
-function ownRules({ check, sections, owns }: Role, { config }: Project): string {
+function ownRules(role: Role, project: Project): string {
+  const { check, sections, owns } = role;
   const rules = [
-    config.isolation === 'worktree' &&
+    inWorktree(project, role) &&
       'You work in a git worktree of your own. Your work is committed for you when a task passes, so do not commit, stash or switch branches.',
     owns &&
       `Outside the team's own folder you may change ${owns.length > 0 ? `only ${owns.join(', ')}` : 'nothing'}. This is checked.`,
@@ -55,6 +57,12 @@ function ownRules({ check, sections, owns }: Role, { config }: Project): string 
   ];
   return rules.flatMap((rule) => (rule ? `\n- ${rule}` : [])).join('');
 }
+
+const SIDE_BY_SIDE = `
+
+Each run is a change with a branch of its own. Start one for each independent piece of work, all in the same turn, so
+that they are built side by side. Add \`--after CHANGE\` only where one needs the code of another.
+\`agentteam changes\` lists them, and \`agentteam revise CHANGE 'What to alter'\` sends one of yours back.`;
 
 function workflows({ config }: Project): string {
   const list = Object.entries(config.workflows).map(([name, { description, steps }]) => {
@@ -68,7 +76,7 @@ function workflows({ config }: Project): string {
 \`agentteam start WORKFLOW 'Title' --body 'The request'\` has SYSTEM take a request through fixed steps, with their
 checks and approvals, and reply to you at the end. Prefer one to handing out the same steps yourself. The steps see only
 the title and the body, so put everything there. A step may be yours: it comes as a task from SYSTEM, and you do it as
-it says and start nothing for it.
+it says and start nothing for it.${config.isolation === 'worktree' ? SIDE_BY_SIDE : ''}
 
 ${list.join('\n')}`;
 }

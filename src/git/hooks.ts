@@ -36,6 +36,14 @@ export async function commitWithHooks(repository: Repository, draft: Draft): Pro
   return { commit: await git(author, ['commit-tree', ...options, tree], { input: message }), tree };
 }
 
+/** Whether `commitWithHooks` would do more than make a plain commit. */
+export async function hasCommitRules(repository: Repository): Promise<boolean> {
+  const hooks = await hooksAmong(repository, ['pre-commit', 'prepare-commit-msg', 'commit-msg']);
+  return (
+    hooks.length > 0 || (await git(repository, ['config', '--type=bool', 'commit.gpgSign'], { accept: [1] })) === 'true'
+  );
+}
+
 /** What the checkout has beyond the tree in an index. What HEAD has and the tree lacks is being deleted, and is left out. */
 async function beyondIndex(indexed: Repository): Promise<string[]> {
   const [others, tracked] = await Promise.all([

@@ -3,6 +3,7 @@ import { stepMarkOf } from '../board/system.ts';
 import { type Project, type Role, roleIds } from '../config/project.ts';
 import type { Rules } from '../config/schema/rules.ts';
 import type { Step, Workflow } from '../config/schema/workflows.ts';
+import { workflowsOf } from '../config/solo.ts';
 import { rolesFor } from '../tickets/address.ts';
 
 interface Context {
@@ -31,9 +32,9 @@ export function rolesOf(task: Entry, project: Project): Role[] {
   return project.roles.filter(({ id }) => ids.includes(id));
 }
 
-export function workflowOf(run: Entry, { config }: Project): Workflow | undefined {
-  const name = String(run.ticket.fields.workflow);
-  return Object.hasOwn(config.workflows, name) ? config.workflows[name] : undefined;
+export function workflowOf(run: Entry, project: Project): Workflow | undefined {
+  const [name, workflows] = [String(run.ticket.fields.workflow), workflowsOf(project)];
+  return Object.hasOwn(workflows, name) ? workflows[name] : undefined;
 }
 
 export function stepOf(task: Entry, { project, board }: Context): Step | undefined {

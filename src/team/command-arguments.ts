@@ -7,6 +7,8 @@ import type { Written } from '../tickets/write.ts';
 
 export const ticketArgument = z.string().describe('an id, a file name, a path, or a number such as 002');
 
+export const changeArgument = z.string().describe('its id or number, such as 002, or any of its tickets');
+
 export const bodyOption = z.string().default('').describe('the text, in Markdown');
 
 /** What a command that writes a ticket returns. */

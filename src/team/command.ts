@@ -61,6 +61,8 @@ export interface Command<
   colour?(text: string): string;
   /** Whether a result, though printed, means exit code 1. */
   failed?(output: Output): boolean;
+  /** For a command with more exit codes than that. */
+  exitCode?(output: Output, given: Record<string, unknown>): number;
 }
 
 export function defineCommand<Where extends keyof Calls, Input extends z.ZodObject, Output>(

@@ -32,7 +32,7 @@ export function noteToSender(task: Entry, title: string, body: string): SystemTi
 }
 
 export function writeNote(project: Project, given: Note): Written {
-  return write(project, note(given));
+  return writeSystemTicket(project, note(given));
 }
 
 /** Writes each ticket once. Its key is in its front matter, so a crash can neither lose nor double it. */
@@ -46,13 +46,13 @@ export class OnceWriter {
     if (board !== this.#board) for (const { ticket } of board.values()) this.#keys.add(ticket.fields.key);
     this.#board = board;
     if (this.#keys.has(key)) return false;
-    write(project, compose(), key);
+    writeSystemTicket(project, compose(), key);
     this.#keys.add(key);
     return true;
   }
 }
 
-function write(
+export function writeSystemTicket(
   { workspace }: Project,
   { answers, from = SYSTEM, to, fields, body }: SystemTicket,
   key?: string,

@@ -42,6 +42,8 @@ export class DeliveryHistory {
       this.unanswered.add(line.ticket);
     } else if (line.type === 'cancelled') {
       for (const id of line.tickets) this.cancelled.add(id);
+    } else if (line.type === 'uncancelled') {
+      this.cancelled.delete(line.ticket);
     } else if (line.type === 'delivered') {
       const launch = this.launchOf(line.role);
       this.#prompted.add(line.role);

@@ -1,6 +1,6 @@
 import type { Role } from '../../config/project.ts';
 import type { JournalLine } from '../../journal/event.ts';
-import type { AgentChoice } from '../../journal/events/roles.ts';
+import type { AgentChoice, Placement } from '../../journal/events/roles.ts';
 
 export interface Conversation extends AgentChoice {
   id: string;
@@ -26,12 +26,19 @@ export class RoleHistory {
   readonly outdated = new Set<string>();
   /** Each role's last process, until a clean stop, with the project folder of the server that ran it. */
   readonly processes = new Map<string, { tag: string; exited: boolean; root?: string }>();
+  /** The roles that a change has taken out of the checkout, or given to another agent. */
+  readonly placements = new Map<string, Placement>();
+  /** A conversation belongs to a folder, so a role that moves between checkout and worktree leaves one in each. */
+  readonly #leftBehind = new Map<string, Conversation | undefined>();
   readonly #switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
   #root: string | undefined;
 
   apply(line: JournalLine): void {
     this.#applyProcesses(line);
     this.#applyHolds(line);
+    if (line.type === 'moved') this.#move(line.role, line);
+    // A switch, as at a usage limit, overrules the agent that a change asked for.
+    else if (line.type === 'switched') this.#move(line.role, { worktree: this.placements.get(line.role)?.worktree });
   }
 
   /** The process tags of what may still run for this project. A copy of one has its journal, but not its processes. */
@@ -39,8 +46,28 @@ export class RoleHistory {
     return [...this.processes.values()].filter((it) => it.root === root).map(({ tag }) => tag);
   }
 
-  /** A role as it is played now, after any `switch`. Its `args` are for the agent that the config names. */
-  effectiveRole(role: Role): Role {
+  /** A role as it is played now, after any `switch` or move. Its `args` are for the agent that the config names. */
+  effectiveRole(configured: Role): Role {
+    const role = this.#afterSwitch(configured);
+    const placement = this.placements.get(role.id);
+    if (!placement) return role;
+    const { worktree, agent = role.agent } = placement;
+    const placed = { ...role, folder: worktree ? role.worktreeFolder : role.folder };
+    return agent === role.agent ? placed : { ...placed, agent, model: undefined, args: [] };
+  }
+
+  #move(role: string, { worktree, agent }: Placement): void {
+    if (worktree !== this.placements.get(role)?.worktree) {
+      const waiting = this.#leftBehind.get(role);
+      this.#leftBehind.set(role, this.current.get(role));
+      if (waiting) this.current.set(role, waiting);
+      else this.current.delete(role);
+    }
+    if (worktree || agent) this.placements.set(role, { worktree, agent });
+    else this.placements.delete(role);
+  }
+
+  #afterSwitch(role: Role): Role {
     const switched = this.#switches.get(role.id);
     if (switched?.configured.agent !== role.agent || switched.configured.model !== role.model) return role;
     const { agent, model } = switched;

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { current, type Entry, isUnfinished } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
+import { isRun } from '../../board/system.ts';
+import { describeChange, isClosed, observeLive } from '../../features/changes/index.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import { UserError } from '../../support/errors.ts';
@@ -13,19 +15,25 @@ import { isPerson, sameAddress } from '../../tickets/address.ts';
 
 export const cancel = defineCommand({
   name: 'cancel',
-  summary: 'Call off a task and all below it. A role at work on one is stopped and told',
+  summary: 'Call off a change, or a task and all below it. A role at work on one is stopped and told',
   where: 'server',
   input: z.object({ ticket: ticketArgument }),
   positional: ['ticket'],
   async run({ ticket }, { project, team, caller }) {
+    await observeLive(team);
     const state = team.refresh();
     const top = current(requireTicket(state.board, ticket));
     if (top.kind !== 'task') throw new UserError(`${top.id} is a ${top.kind}. Only a task can be cancelled.`);
     if (!isPerson(caller) && !sameAddress(top.ticket.from, caller)) {
       throw new UserError(`${top.id} is from ${top.ticket.from}. Only its sender or the person may cancel it.`);
     }
-    const tasks = withAllBelow(top).filter((task) => isUnfinished(task) || task.state === 'blocked');
-    if (tasks.length === 0) throw new UserError(`${top.id} is ${top.state}, and nothing below it is open.`);
+    const tasks = withAllBelow(top).filter(
+      (task) => isUnfinished(task) || task.state === 'blocked' || (task === top && isOpenChange(top, state)),
+    );
+    if (tasks.length === 0)
+      throw new UserError(
+        `${top.id} is ${isRun(top) ? describeChange(top, state).state : top.state}, and nothing below it is open.`,
+      );
     const runners = [...team.runners.values()].filter(({ role }) => role.id !== caller);
     const atWork = runners.filter((runner) => worksOn(runner, tasks, state));
     const cancelled = tasks.map(({ id }) => id);
@@ -47,6 +55,11 @@ export const cancel = defineCommand({
   print: ({ cancelled, interrupted }) =>
     [...cancelled.map((id) => `Cancelled ${id}`), ...interrupted.map((id) => `Interrupted ${id}`)].join('\n'),
 });
+
+/** A change whose steps have ended can still be called off, until it is merged. Its branch is kept. */
+function isOpenChange(task: Entry, state: TeamState): boolean {
+  return isRun(task) && !isClosed(describeChange(task, state));
+}
 
 function withAllBelow(task: Entry): Entry[] {
   return [task, ...task.children.flatMap(withAllBelow)];

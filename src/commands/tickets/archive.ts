@@ -2,7 +2,9 @@ import { relative } from 'node:path';
 import * as z from 'zod';
 import { type Entry, isUnfinished } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
+import { isRun } from '../../board/system.ts';
 import { awaitsPerson } from '../../board/unread.ts';
+import { hasUnmergedWork } from '../../features/changes/index.ts';
 import { pendingTickets } from '../../routing/queue.ts';
 import { groupBy } from '../../support/collections.ts';
 import { UserError } from '../../support/errors.ts';
@@ -29,6 +31,8 @@ export const archive = defineCommand({
     const obstacleIn = (thread: Entry[]): string | null => {
       const open = thread.find((entry) => isUnfinished(entry) || entry.pending);
       if (open) return `${open.id} is still ${open.pending ? `waiting: ${open.pending.detail}` : open.state}`;
+      const change = thread.find((entry) => isRun(entry) && entry.state === 'done' && hasUnmergedWork(entry, state));
+      if (change && (ticket === undefined || !isPerson(caller))) return `${change.id} is neither merged nor cancelled`;
       if (isPerson(caller)) return null;
       // Archived mail is never shown as new, so a role must not file away what others have not seen.
       const unread = thread.find((entry) => awaitsPerson(history, entry) || unheard.has(entry));

@@ -40,6 +40,11 @@ export function folderOf(root: string, config: { isolation: 'shared' | 'worktree
   return join(worktreeOf(root, role), relative(checkoutAbove(root) ?? root, root));
 }
 
+/** Ask this of a role as it is played now: `do` takes one into its worktree even with `isolation: shared`. */
+export function inWorktree(project: { root: string }, role: { folder: string }): boolean {
+  return role.folder !== project.root;
+}
+
 /** The folder from which a role is told the way to a ticket. A worktree links to the workspace under the same path. */
 export function ticketsSeenFrom(
   project: { root: string; workspace: { root: string } },

@@ -20,7 +20,13 @@ const step = z.strictObject({
       "Leave it out unless the request's category, or the steps of the reply before it, names it or one of these words",
     ),
   on_fail: strings.default([]).describe('The steps that a failure goes back to. With none, the run fails'),
-  merge: z.boolean().default(false).describe("Merge the thread's branch into yours"),
+  merge: z.boolean().default(false).describe("Merge the change's branch into yours"),
+  squash: z.boolean().default(false).describe('With `merge`: land it as one commit'),
+  on_conflict: strings
+    .default([])
+    .describe(
+      'With `merge`: the steps that it goes back to if it conflicts, or the result fails a check. With none, the run fails',
+    ),
   ...ruleKeys,
 });
 
@@ -66,7 +72,7 @@ export function checkWorkflows(workflows: Record<string, Workflow>, roles: strin
       if (ids.indexOf(it.id) !== index) fault('id', `there are two steps named ${it.id}`);
       if (before.has(it.id)) fault('needs', `${it.id} waits for itself, in a cycle through ${[...before].join(', ')}`);
       checkPerformer(it, roles, fault);
-      for (const key of ['needs', 'reads', 'on_fail'] as const) {
+      for (const key of ['needs', 'reads', 'on_fail', 'on_conflict'] as const) {
         for (const other of it[key] ?? []) {
           const retry = key === 'on_fail' && other === it.id;
           if (!ids.includes(other)) fault(key, `there is no step ${other}. ${suggest(other, ids)}`);
@@ -78,6 +84,8 @@ export function checkWorkflows(workflows: Record<string, Workflow>, roles: strin
 }
 
 function checkPerformer(it: Step, roles: string[], fault: (key: string, message: string) => void): void {
+  if (!it.merge && (it.squash || it.on_conflict.length > 0))
+    fault(it.squash ? 'squash' : 'on_conflict', 'this is for a step with `merge: true`');
   if (it.role === undefined) {
     if (!it.approve && !it.merge) fault('id', 'a step needs a role, `approve: true` or `merge: true`');
     if (it.check.length > 0) fault('check', 'a check runs when a role is done, so this step needs a role');

@@ -1,5 +1,5 @@
 import { type Entry, isUnfinished } from '../../board/entry.ts';
-import { isRun, stepMarkOf } from '../../board/system.ts';
+import { changeOf, isRun, stepMarkOf } from '../../board/system.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';
 import { isPerson } from '../../tickets/address.ts';
@@ -40,14 +40,17 @@ export interface Report {
 }
 
 export interface Scope {
+  /** Within the thread, only the tasks of this run. */
+  change?: string;
   thread?: string;
   since?: number;
   now: number;
 }
 
-export function reportOf(projectState: ProjectState, { thread, since = 0, now }: Scope): Report {
+export function reportOf(projectState: ProjectState, { thread, change, since = 0, now }: Scope): Report {
   const { board, history, project } = projectState;
-  const inScope = (entry: Entry | undefined): boolean => !thread || entry?.thread === thread;
+  const inScope = (entry: Entry | undefined): boolean =>
+    !thread || (entry?.thread === thread && (!change || changeOf(entry)?.id === change));
   const turns = history.of(AccountHistory).turns.filter((it) => it.end >= since && inScope(board.get(it.ticket ?? '')));
   const byTask = groupBy(turns, (turn) => taskOf(turn, projectState));
   const wasHere = (task: Entry): boolean =>
@@ -92,7 +95,7 @@ export function reportOf(projectState: ProjectState, { thread, since = 0, now }:
     threads: byTicket((task) => task.thread).flatMap(titled),
     tickets: byTicket((task) => task.id).flatMap(titled),
     timeline: tasks
-      .filter((task) => task.thread === shown)
+      .filter((task) => task.thread === shown && inScope(task))
       .map((task) => spanOf(task, byTask.get(task) ?? [], history)),
   };
 }

@@ -28,7 +28,7 @@ export class Checkpoints {
   /** Takes a checkpoint as a role turns to a task. Where none can be had, the ticket goes out all the same. */
   async before(role: string, entry: Entry): Promise<boolean> {
     const state = this.#team.store.getState();
-    if (state.project.config.isolation === 'shared') {
+    if (this.#isInCheckout(role, state)) {
       await this.#tryTurnTo(role, taskBehind(entry, role, state)?.id ?? untasked(state));
     }
     return true;
@@ -38,13 +38,13 @@ export class Checkpoints {
   followRoles(state: TeamState): void {
     const team = this.#team;
     const { working } = state.history.of(GitHistory);
-    const isShared = state.project.config.isolation === 'shared';
     const hands = currentTasks(state);
     for (const role of new Set([...working.keys(), ...state.roles.map(({ id }) => id)])) {
       const view = state.roles.find(({ id }) => id === role);
       if (view?.delivering) continue;
       const hand = hands.get(role);
-      const wanted = isShared && view ? occupation(view, hand?.continues ?? hand?.id, state) : undefined;
+      const wanted =
+        view && this.#isInCheckout(role, state) ? occupation(view, hand?.continues ?? hand?.id, state) : undefined;
       if (wanted === working.get(role)) {
         this.#tried.delete(role);
       } else if (working.has(role)) {
@@ -59,6 +59,10 @@ export class Checkpoints {
   async stop(): Promise<void> {
     const roles = this.#team.store.getState().roles.map(({ id }) => turnTo(this.#team, id, undefined));
     await Promise.race([Promise.all(roles), sleep(LAST_CHECKPOINT_MS, null, { ref: false })]);
+  }
+
+  #isInCheckout(role: string, { project, history }: TeamState): boolean {
+    return project.config.isolation === 'shared' && !history.roles.placements.get(role)?.worktree;
   }
 
   async #tryTurnTo(role: string, ticket: string | undefined): Promise<void> {

@@ -3,11 +3,13 @@ export interface TaskBranch {
   ticket: string;
   role: string;
   branch: string;
-  /** The thread's branch. */
+  /** The branch of its change, or outside a change of its thread. */
   onto: string;
   /** Where the task began: the thread's tip, with any changes that it took over from another task. */
   start: string;
   worktree: string;
+  /** The tips of the task branches whose work it took over whole. */
+  inherited?: string[];
 }
 
 type GitEvent =

@@ -10,7 +10,7 @@ const MAX_CHARACTERS = 12_000;
 /** What a task has changed so far, as Markdown for whoever takes it over. */
 export async function changesSoFar({ project, board, history }: ProjectState, task: Entry): Promise<string> {
   try {
-    const { patch, notes } = await diffFor(project, history, select(board, task, false));
+    const { patch, notes } = await diffFor(project, history, select({ board, history }, task, false));
     if (!patch) return 'No file has changed so far.';
     const shown = patch.length > MAX_CHARACTERS ? patch.slice(0, patch.lastIndexOf('\n', MAX_CHARACTERS) + 1) : patch;
     const fence = '`'.repeat(Math.max(2, ...(shown.match(/`+/g) ?? []).map((run) => run.length)) + 1);

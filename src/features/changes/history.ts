@@ -1,4 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
+import { ChangeHistory } from './change-history.ts';
 import type { TaskBranch } from './events.ts';
 
 /** Stands for the task of a role that works without one, as when the person talks to it. */
@@ -13,6 +14,7 @@ export interface Moment {
 
 /** What the journal says of each task's changes. */
 export class GitHistory {
+  readonly changes = new ChangeHistory();
   readonly moments: Moment[] = [];
   suspended: string | null = null;
   readonly branches = new Map<string, TaskBranch>();
@@ -25,6 +27,7 @@ export class GitHistory {
   }
 
   apply(line: JournalLine): void {
+    this.changes.apply(line);
     if (line.type === 'checkpoint') {
       const working = new Map(this.working);
       if (line.ticket || line.untasked) working.set(line.role, line.ticket ?? NO_TASK);

@@ -1,48 +1,86 @@
 import type { Feature } from '../../team/live-team.ts';
+import { type Change, changesIn } from './change.ts';
 import { Checkpoints } from './checkpoints.ts';
+import { finishChanges } from './chores.ts';
+import { cleanUpChanges } from './clean-up.ts';
+import { changesCommand } from './commands/changes.ts';
 import { diff } from './commands/diff.ts';
+import { doCommand } from './commands/do.ts';
 import { merge } from './commands/merge.ts';
+import { revise } from './commands/revise.ts';
+import { tryCommand } from './commands/try.ts';
 import { undo } from './commands/undo.ts';
 import { changesSoFar } from './handover.ts';
+import { hideTicketsOfDo } from './hidden-tickets.ts';
 import { GitHistory } from './history.ts';
 import { GIT_HOLDS } from './holds.ts';
 import { landOnThread } from './landing.ts';
 import { claimFiles } from './locks.ts';
 import { runMergeSteps } from './merge-step.ts';
+import { RefWatcher } from './observe.ts';
+import { moveRole, moveRolesBack } from './placement.ts';
 import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
 
+declare module '../../api/status.ts' {
+  interface Status {
+    changes: Change[];
+  }
+}
+
 export { stretchesOf } from './attribution.ts';
+export { type Change, describeChange, hasUnmergedWork, isClosed } from './change.ts';
+export { listChanges } from './commands/changes.ts';
 export { diff } from './commands/diff.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
 export type { MergeReport } from './merge.ts';
+export { observeLive } from './observe.ts';
 export { copiesIn, isInProject, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
 export { putAside } from './task-branches.ts';
 export type { TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';
 
-/** Knows what each task changed, by checkpoints or by branches in worktrees, so that it can be shown, undone or merged. */
+/**
+ * Gives each run of a workflow a branch, and takes it as far as its merge. Knows what each task changed, by checkpoints
+ * or by branches in worktrees, so that it can be shown or undone.
+ */
 export const changes: Feature = {
   fold: GitHistory,
   holds: GIT_HOLDS,
   verifiers: [landOnThread],
   handover: changesSoFar,
   baseOf,
-  commands: { Git: [diff, undo, merge] },
+  status: (state) => ({ changes: changesIn(state) }),
+  commands: { Changes: [doCommand, changesCommand, revise, tryCommand, merge], Git: [diff, undo] },
   start(team) {
     const checkpoints = new Checkpoints(team);
+    const refs = new RefWatcher(team);
     return {
-      duties: [(_, state) => checkpoints.followRoles(state), mendLinks, saveAtRest(), tidyDaily(), runMergeSteps],
+      duties: [
+        (_, state) => checkpoints.followRoles(state),
+        mendLinks,
+        saveAtRest(),
+        tidyDaily(),
+        runMergeSteps,
+        finishChanges,
+        cleanUpChanges(),
+        moveRolesBack,
+        hideTicketsOfDo(),
+      ],
       preparations: [
         claimFiles(),
+        moveRole,
         (_, { role }, entry) => checkpoints.before(role.id, entry),
         switchBranch,
         refreshWorktree,
       ],
       launchSteps: [prepareWorktree],
-      stop: () => checkpoints.stop(),
+      stop() {
+        refs.stop();
+        return checkpoints.stop();
+      },
     };
   },
 };

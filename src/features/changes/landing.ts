@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../../board/entry.ts';
+import { changeOf } from '../../board/system.ts';
 import { checkedOutAt, moveBranch, tipOf } from '../../git/branches.ts';
 import { keepTree } from '../../git/checkpoint.ts';
 import { asPerson, commitsBeyond, commitTree, treeOf } from '../../git/commits.ts';
@@ -9,9 +10,11 @@ import { baselineOf, checkOut, editedSubmodules, openWorktree } from '../../git/
 import { oneLine } from '../../support/text.ts';
 import type { CheckAgain, CheckedTree, CheckResult, LiveTeam, Verifier } from '../../team/live-team.ts';
 import { changedSince } from '../checks/index.ts';
+import { isFromDo, recordOf } from './change-branch.ts';
 import type { TaskBranch } from './events.ts';
 import { GitHistory } from './history.ts';
 import { projectPath, repositoryOf, trailersOf } from './project.ts';
+import { commitOnChange } from './step-commit.ts';
 import { putAside, threadTip, workOn } from './task-branches.ts';
 
 const LOOK_AGAIN_MS = 1000;
@@ -19,9 +22,9 @@ const MAX_NAMED = 50;
 
 /** The last of a task's checks in a worktree: its change goes onto the thread's branch, or back to the role. */
 export const landOnThread: Verifier = {
-  applies: (_rules, { config }) => config.isolation === 'worktree',
+  applies: (_rules, { config }, task) => config.isolation === 'worktree' || isFromDo(changeOf(task) ?? task),
   lands: true,
-  async verify({ team, project, task, checked }) {
+  async verify({ team, project, task, rules, checked }) {
     const record = team.store.getState().history.of(GitHistory).branches.get(task.id);
     if (!record) return [];
     const main = await repositoryOf(project);
@@ -33,7 +36,7 @@ export const landOnThread: Verifier = {
       await sleep(LOOK_AGAIN_MS);
     }
     if (team.store.getState().history.notices.open.has(key)) team.record({ type: 'dismissed', key });
-    return team.withGitLock(() => land(team, main, task, record, checked));
+    return team.withGitLock(() => land(team, main, task, record, checked, rules.check));
   },
 };
 
@@ -42,7 +45,8 @@ async function land(
   main: Repository,
   task: Entry,
   record: TaskBranch,
-  checked?: CheckedTree,
+  checked: CheckedTree | undefined,
+  commands: string[],
 ): Promise<CheckResult[] | CheckAgain> {
   const { branch, onto } = record;
   const state = team.store.getState();
@@ -57,7 +61,7 @@ async function land(
   const worktree = await openWorktree(main, record.worktree);
   const isCheckedOut = (await baselineOf(worktree))?.branch === branch;
   if (isCheckedOut) await putAside(team, worktree, record.role);
-  const [tip, thread] = [await tipOf(main, branch), await threadTip(main, onto)];
+  const [tip, thread] = [await tipOf(main, branch), await threadTip(team, main, task, onto)];
   if (!tip) return [];
   const saved = isCheckedOut && (await baselineOf(worktree))?.files;
   if (checked && saved && (await changedSince(main, checked, saved)).length > 0)
@@ -85,7 +89,9 @@ async function land(
     const how = 'Take those edits back and describe them in your reply, for the person to make.';
     return failure('submodules', 'Edits inside a submodule cannot go onto the branch:', nested, how);
   }
-  const unresolved = await filesWithMarkers(main, tip, state.history.of(GitHistory).conflicts.get(task.id) ?? []);
+  const change = recordOf(state.history, task);
+  const conflicted = [...(state.history.of(GitHistory).conflicts.get(task.id) ?? []), ...(change?.update?.files ?? [])];
+  const unresolved = await filesWithMarkers(main, tip, conflicted);
   if (unresolved.length > 0)
     return failure('conflict', 'These files still have conflict markers:', unresolved, 'Resolve them.');
 
@@ -102,7 +108,10 @@ async function land(
     return { again: `${onto} has moved on, and was merged into its work` };
   }
   let landed = thread;
-  if ((await changedFiles(main, { from: thread, to: tree })).length > 0) {
+  if (change?.branch === onto && !change.adopted) {
+    const checks = checked && isCheckedOut ? commands : [];
+    landed = await commitOnChange(team, main, change, { task, branch: record, head: thread, tip, tree, checks });
+  } else if ((await changedFiles(main, { from: thread, to: tree })).length > 0) {
     landed = await commitTree(
       author,
       tree,

@@ -14,12 +14,14 @@ export interface MergeReport {
   into: string;
   commit: string;
   files: ChangedFile[];
+  /** The commands that passed on the result. None run if it has just the files that were checked before. */
+  checked: string[];
 }
 
 /** Merges the branch of the thread that begins with `first`. Null if it has none, or no longer. */
-export async function mergeBranchOf(project: Project, first: Entry): Promise<MergeReport | null> {
+export async function mergeBranchOf(project: Project, first: Entry, named?: string): Promise<MergeReport | null> {
   const repository = await repositoryOf(project);
-  const branch = threadBranch(repository, first.thread);
+  const branch = named ?? threadBranch(repository, first.thread);
   const tip = await tipOf(repository, branch);
   if (!tip) return null;
   await requireBranch(repository);
@@ -32,6 +34,6 @@ export async function mergeBranchOf(project: Project, first: Entry): Promise<Mer
   const message = `Merge: ${oneLine(first.ticket.title)}\n\nTicket: ${first.id}`;
   const { into, commit, files } = await mergeIntoCurrent(repository, branch, message);
   await dropMerged(repository, branch, commit);
-  const named = files.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
-  return { ticket: first.id, branch, into, commit, files: named };
+  const shown = files.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
+  return { ticket: first.id, branch, into, commit, files: shown, checked: [] };
 }

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import type { Entry } from '../../board/entry.ts';
 import { stepMarkOf } from '../../board/system.ts';
 import type { Project, Role } from '../../config/project.ts';
-import { worktreeOf } from '../../config/schema/git.ts';
+import { inWorktree, worktreeOf } from '../../config/schema/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import { ensureWorktree, openWorktree } from '../../git/worktree.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
@@ -20,10 +20,11 @@ import { catchUpWithPerson, putAside } from './task-branches.ts';
 /** Creates a role's worktree. `copy` and `setup` run for a new one, and again when they have changed. */
 export async function prepareWorktree(team: LiveTeam, role: Role): Promise<void> {
   const { project } = team.store.getState();
-  if (project.config.isolation !== 'worktree') return;
+  if (!inWorktree(project, role)) return;
   const worktree = await team
     .withGitLock(() => create(project, role))
     .catch((error) => {
+      if (project.config.isolation === 'shared') throw error;
       throw new UserError(`${messageOf(error)} To work without worktrees, set \`isolation: shared\``);
     });
   const place = await workplaceOf(team, role);
@@ -38,7 +39,7 @@ export async function prepareWorktree(team: LiveTeam, role: Role): Promise<void>
 /** Once a worktree is on a task's branch: removes another change's leftovers, and brings `setup` up to date. */
 export const refreshWorktree: Preparation = async (team, { role }, entry) => {
   const state = team.store.getState();
-  const task = state.project.config.isolation === 'worktree' && taskBehind(entry, role.id, state);
+  const task = inWorktree(state.project, role) && taskBehind(entry, role.id, state);
   if (!task) return true;
   const branch = state.history.of(GitHistory).branches.get(task.id)?.onto ?? null;
   try {
@@ -95,8 +96,9 @@ async function create(project: Project, role: Role): Promise<Repository> {
 
 /** Brings home what a role at rest has written into its worktree's own copy of the workspace. */
 export const mendLinks: Duty = (team, { project, roles }) => {
-  if (project.config.isolation !== 'worktree') return;
-  for (const { id, folder } of project.roles) {
+  for (const { role } of team.runners.values()) {
+    if (!inWorktree(project, role)) continue;
+    const { id, folder } = role;
     const copy = join(folder, relative(project.root, project.workspace.root));
     const top = worktreeOf(project.root, id);
     const atRest = roles.some((view) => view.id === id && (view.state === 'idle' || view.state === 'exited'));

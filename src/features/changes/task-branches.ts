@@ -1,6 +1,6 @@
 import { current, type Entry, isUnfinished } from '../../board/entry.ts';
-import { stepMarkOf } from '../../board/system.ts';
-import { worktreeOf } from '../../config/schema/git.ts';
+import { changeOf, stepMarkOf } from '../../board/system.ts';
+import { inWorktree, worktreeOf } from '../../config/schema/git.ts';
 import { dropMerged, moveBranch, tipOf } from '../../git/branches.ts';
 import { asPerson, commitTree, isAncestor, mergeBase } from '../../git/commits.ts';
 import { listed } from '../../git/files.ts';
@@ -14,15 +14,19 @@ import { messageOf, UserError } from '../../support/errors.ts';
 import type { Duty, LiveTeam, Preparation } from '../../team/live-team.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
 import { mayChange, taskBehind } from './attribution.ts';
+import { branchOf, recordOf } from './change-branch.ts';
 import type { TaskBranch } from './events.ts';
 import { GitHistory } from './history.ts';
 import { stuckKey } from './holds.ts';
-import { copiesIn, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
+import { openChange } from './observe.ts';
+import { copiesIn, projectPath, refName, repositoryOf } from './project.ts';
+import { startBranch } from './step-commit.ts';
+import { withUpdate } from './update.ts';
 
 /** Puts a role's worktree on the branch of the task that it is about to work on. */
 export const switchBranch: Preparation = async (team, { role }, entry) => {
   const state = team.store.getState();
-  const task = state.project.config.isolation === 'worktree' && taskBehind(entry, role.id, state);
+  const task = inWorktree(state.project, role) && taskBehind(entry, role.id, state);
   if (!task) return true;
   try {
     await team.withGitLock(() => takeUp(team, role.id, task));
@@ -40,13 +44,14 @@ export function saveAtRest(): Duty {
   const saved = new Map<string, number>();
   return (team, state) => {
     const { project, roles } = state;
-    if (project.config.isolation !== 'worktree') return;
+    if (project.config.isolation !== 'worktree' && state.history.roles.placements.size === 0) return;
     const hands = currentTasks(state);
     for (const { id, state: shown, delivering } of roles) {
       const runner = team.runners.get(id);
       if (!runner || shown !== 'idle' || delivering || hands.has(id) || (saved.get(id) ?? 0) === runner.workedAt)
         continue;
       saved.set(id, runner.workedAt);
+      if (!inWorktree(project, runner.role)) continue;
       team.inBackground(`save the work of ${id}`, () =>
         team.withGitLock(async () => {
           await putAside(team, await openWorktree(await repositoryOf(project), worktreeOf(project.root, id)), id);
@@ -84,9 +89,11 @@ export async function putAside(team: LiveTeam, worktree: Repository, role: strin
   return record;
 }
 
-/** The tip of a thread's branch, which starts at the person's HEAD. */
-export async function threadTip(main: Repository, branch: string): Promise<string> {
+/** The tip of the branch that a task goes onto. A thread's starts at the person's HEAD. */
+export async function threadTip(team: LiveTeam, main: Repository, task: Entry, branch: string): Promise<string> {
   const tip = await tipOf(main, branch);
+  const change = recordOf(team.store.getState().history, task);
+  if (!tip && change?.branch === branch) return startBranch(team, main, change);
   const start = tip ?? (await resolve(main, 'HEAD'));
   if (!start) throw new UserError('The current branch has no commit to start from.');
   if (!tip) await moveBranch(main, branch, start, null);
@@ -117,12 +124,25 @@ async function takeUp(team: LiveTeam, role: string, task: Entry): Promise<void> 
   const known = history.of(GitHistory).branches.get(task.id);
   if (known && known.role !== role) await vacate(team, main, known);
   const branch = known?.branch ?? `agentteam/tasks/${refName(main, task.id)}`;
-  const onto = known?.onto ?? threadBranch(main, task.thread);
-  const thread = await threadTip(main, onto);
+  const request = changeOf(task);
+  if (request) await openChange(main, team.store.getState(), request, (event) => team.record(event));
+  const onto = known?.onto ?? branchOf(main, history, task);
+  const thread = await threadTip(team, main, task, onto);
   const tip = await tipOf(main, branch);
-  const commit = tip ? await caughtUp(main, tip, thread, onto) : await inherit(team, main, task, thread);
+  const { commit, inherited } = tip
+    ? { commit: await caughtUp(main, tip, thread, onto), inherited: known?.inherited }
+    : await inherit(team, main, task, thread);
   if (known?.role !== role || !tip) {
-    team.record({ type: 'branched', ticket: task.id, role, branch, onto, start: commit, worktree: worktree.top });
+    team.record({
+      type: 'branched',
+      ticket: task.id,
+      role,
+      branch,
+      onto,
+      start: commit,
+      worktree: worktree.top,
+      inherited,
+    });
   }
   await checkOut(worktree, branch, commit);
   const keeper = previous && previous.branch !== branch && ((await tipOf(main, previous.onto)) ?? 'HEAD');
@@ -138,7 +158,7 @@ async function saveBranch(team: LiveTeam, main: Repository, record: TaskBranch):
 }
 
 /** Two worktrees on one branch would each commit over the other's work. */
-async function vacate(team: LiveTeam, main: Repository, record: TaskBranch): Promise<void> {
+export async function vacate(team: LiveTeam, main: Repository, record: TaskBranch): Promise<void> {
   const worktree = await saveBranch(team, main, record);
   const tip = await tipOf(main, record.branch);
   if (worktree && tip) await checkOut(worktree, null, tip);
@@ -153,8 +173,15 @@ async function caughtUp(main: Repository, tip: string, thread: string, onto: str
 }
 
 /** A new task's first commit: the thread's tip, and the changes of the tasks that it takes over from. */
-async function inherit(team: LiveTeam, main: Repository, task: Entry, thread: string): Promise<string> {
+async function inherit(
+  team: LiveTeam,
+  main: Repository,
+  task: Entry,
+  thread: string,
+): Promise<{ commit: string; inherited?: string[] }> {
   const state = team.store.getState();
+  const target = recordOf(state.history, task)?.update?.target;
+  const inherited: string[] = [];
   let commit = thread;
   for (const record of sourcesOf(task, state).flatMap((id) => state.history.of(GitHistory).branches.get(id) ?? [])) {
     await saveBranch(team, main, record);
@@ -168,16 +195,18 @@ async function inherit(team: LiveTeam, main: Repository, task: Entry, thread: st
       commit,
     );
     if (conflicts.length === 0) {
-      commit = await commitTree(await asPerson(main), tree, [commit], `Take over the changes of ${record.ticket}`);
+      const parents = target && (await isAncestor(main, target, tip)) ? [commit, target] : [commit];
+      commit = await commitTree(await asPerson(main), tree, parents, `Take over the changes of ${record.ticket}`);
+      if (foreign.length === 0) inherited.push(tip);
     } else {
       const text = `${task.ticket.seq} starts without the changes on ${record.branch}, which conflict in ${listed(conflicts)}.`;
       team.tell({ key: `inherit:${task.id}:${record.ticket}`, text, ticket: task.id });
     }
   }
-  return commit;
+  return { commit: await withUpdate(team, main, task, commit), ...(inherited.length > 0 && { inherited }) };
 }
 
-/** The task that this one was reassigned from, and the failed steps that sent the work back to it. */
+/** The task that this one was reassigned from, or else its own step's last try and the steps that sent the work back. */
 function sourcesOf(task: Entry, state: TeamState): string[] {
   const { board, history } = state;
   const mark = stepMarkOf(task);
@@ -185,9 +214,22 @@ function sourcesOf(task: Entry, state: TeamState): string[] {
     (other) => other.successor && current(other).id === task.id && history.of(GitHistory).branches.has(other.id),
   );
   if (earlier || !mark) return earlier ? [earlier.id] : [];
-  return (history.of(WorkflowHistory).conclusions.get(mark.run) ?? [])
+  const lastTry = board
+    .get(mark.run)
+    ?.children.findLast(
+      (other) =>
+        other.id !== task.id && stepMarkOf(other)?.step === mark.step && history.of(GitHistory).branches.has(other.id),
+    );
+  // A revision cuts a step short, or takes it up after it has failed.
+  const wasRevised = history
+    .of(WorkflowHistory)
+    .revisions.get(mark.run)
+    ?.some(({ round }) => lastTry && round >= (stepMarkOf(lastTry)?.round ?? 0));
+  const own = lastTry && wasRevised && lastTry.state !== 'done' ? [lastTry.id] : [];
+  const failedSteps = (history.of(WorkflowHistory).conclusions.get(mark.run) ?? [])
     .filter(({ outcome, round }) => outcome === 'fail' && round === mark.round - 1)
     .flatMap(({ ticket }) => board.get(ticket) ?? [])
     .filter((failed) => stepOf(failed, state)?.on_fail.includes(mark.step))
     .map(({ id }) => id);
+  return [...new Set([...own, ...failedSteps])];
 }

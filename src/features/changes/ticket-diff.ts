@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Board, current, type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
+import { current, type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
+import { stepMarkOf, tasksWithin } from '../../board/system.ts';
 import type { Project } from '../../config/project.ts';
 import { tipOf } from '../../git/branches.ts';
 import { snapshot } from '../../git/checkpoint.ts';
@@ -10,8 +11,11 @@ import { type ChangedFile, diffOf } from '../../git/diff.ts';
 import { allExist, type Repository, readOnly, resolve } from '../../git/repository.ts';
 import type { Change } from '../../git/trees.ts';
 import { baselineOf, openWorktree, unsavedWork } from '../../git/worktree.ts';
+import type { ProjectState } from '../../routing/plan-input.ts';
 import { UserError } from '../../support/errors.ts';
 import { stretchesOf } from './attribution.ts';
+import { recordOf, spanOf } from './change-branch.ts';
+import type { ChangeRecord } from './change-history.ts';
 import type { TaskBranch } from './events.ts';
 import { GitHistory } from './history.ts';
 import { copiesIn, projectPath, repositoryOf, threadBranch, undoRef } from './project.ts';
@@ -23,6 +27,8 @@ export interface Selection {
   head: Entry;
   tasks: Entry[];
   thread: boolean;
+  /** Set if they are all of a change that has a branch. */
+  change?: ChangeRecord;
 }
 
 export interface TicketDiff {
@@ -35,8 +41,17 @@ export interface TicketDiff {
 }
 
 /** A task with all below it and all that they took over from, or else its whole thread. A message means its task. */
-export function select(board: Board, entry: Entry, thread: boolean): Selection {
+export function select(
+  { board, history }: Pick<ProjectState, 'board' | 'history'>,
+  entry: Entry,
+  thread: boolean,
+): Selection {
   const task = [entry, entry.replyTo, entry.replyTo?.replyTo].find((it) => it?.kind === 'task') ?? entry;
+  const record = recordOf(history, task);
+  const request = record && !record.adopted && board.get(record.change);
+  // A change is whole in itself, whatever thread it hangs in.
+  if (request && (thread || task === request))
+    return { head: request, tasks: tasksWithin(request), thread, change: record };
   const head = board.get(thread ? entry.thread : (task.continues ?? task.id)) ?? task;
   const isBelow = (other: Entry | null): boolean =>
     other !== null && (other === head || current(other) === head || isBelow(other.parent));
@@ -48,13 +63,14 @@ export function select(board: Board, entry: Entry, thread: boolean): Selection {
 export async function changesOf(
   repository: Repository,
   history: History,
-  tasks: Entry[],
+  { tasks, change }: Selection,
 ): Promise<{ changes: Change[]; notes: string[]; shared: boolean }> {
   const git = history.of(GitHistory);
   const ids = new Set(tasks.map(({ id }) => id));
   const now = [...git.working.values()].some((id) => ids.has(id)) ? await snapshot(repository) : '';
   const { changes: shared, beside } = stretchesOf(git.moments, ids, now);
-  const changes = [...shared, ...git.commits.filter(({ ticket }) => ids.has(ticket))];
+  const committed = git.commits.filter(({ ticket }) => ids.has(ticket));
+  const changes = change ? await wholeChange(repository, change, committed) : [...shared, ...committed];
   if (
     !(await allExist(
       repository,
@@ -71,19 +87,30 @@ export async function changesOf(
   return { changes, notes: notes.filter((note) => note !== false), shared: shared.length > 0 };
 }
 
+/** What a change's merges brought, and then what its branch has: with undos, and commits that the person added. */
+async function wholeChange(repository: Repository, record: ChangeRecord, committed: Change[]): Promise<Change[]> {
+  const span = record.merged ? null : await spanOf(repository, record);
+  const landed = record.landings.flatMap(({ from, commit }) => (from && from !== commit ? { from, to: commit } : []));
+  if (span) return [...landed, { from: span.start, to: span.head }];
+  return landed.length > 0 ? landed : committed;
+}
+
 /** It writes nothing to the repository, so it works inside an agent's sandbox. */
-export async function diffFor(
-  project: Project,
-  history: History,
-  { head, tasks, thread }: Selection,
-): Promise<TicketDiff> {
+export async function diffFor(project: Project, history: History, selection: Selection): Promise<TicketDiff> {
+  const { head, tasks, thread, change: whole } = selection;
   return readOnly(await repositoryOf(project), async (repository) => {
-    const { changes: recorded, notes } = await changesOf(repository, history, tasks);
-    const asBranch = head.id === head.thread ? await withBranch(repository, head.thread, recorded) : null;
+    const { changes: recorded, notes } = await changesOf(repository, history, selection);
+    const asBranch = !whole && head.id === head.thread ? await withBranch(repository, head.thread, recorded) : null;
     const changes = asBranch ?? recorded;
     if (!asBranch && (await resolve(repository, undoRef(repository, head.id)))) notes.unshift('This has been undone.');
     // A thread shows what a merge would bring, and what is on its way there. A task shows its work even if it failed.
-    for (const task of tasks.filter((it) => isUnfinished(it) || (it === head && !thread))) {
+    const lastTries = new Map(tasks.filter(({ holder }) => holder).map((task) => [stepMarkOf(task)?.step, task]));
+    const wasLeft = (task: Entry): boolean =>
+      whole?.merged === null &&
+      head.state !== 'done' &&
+      task.state !== 'done' &&
+      lastTries.get(stepMarkOf(task)?.step) === task;
+    for (const task of tasks.filter((it) => isUnfinished(it) || (!thread && (it === head || wasLeft(it))))) {
       const record = history.of(GitHistory).branches.get(task.id);
       const change = record && (await unlanded(project, repository, record));
       if (!record || !change) continue;

@@ -4,6 +4,7 @@ import { CHECKPOINTS, pruneRefs } from '../../git/checkpoint.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty } from '../../team/live-team.ts';
 import { slicesOf } from './attribution.ts';
+import { MERGES } from './change-branch.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf, UNDOS } from './project.ts';
 
@@ -31,12 +32,16 @@ async function tidy({ project, board, history, now }: TeamState): Promise<void> 
   const needed = slicesOf(history.of(GitHistory).moments, '')
     .filter(({ working }) => [...working.values()].some((id) => live.has(id)))
     .flatMap(({ from, to }) => [from, to]);
-  await pruneRefs(repository, [CHECKPOINTS, UNDOS], now - KEEP_DAYS * DAY_MS, new Set(needed));
+  await pruneRefs(repository, [CHECKPOINTS, UNDOS, MERGES], now - KEEP_DAYS * DAY_MS, new Set(needed));
 
   const existing = new Set(await branchesBelow(repository, 'agentteam'));
+  // A change's branch stays until the change is merged, even if HEAD has it only because the person is trying it.
+  const ofChanges = new Set(
+    [...history.of(GitHistory).changes.records.values()].flatMap((it) => (it.adopted ? [] : it.branch)),
+  );
   for (const { ticket, branch, onto } of history.of(GitHistory).branches.values()) {
     if (live.has(ticket)) continue;
     if (existing.delete(branch)) await dropMerged(repository, branch, (await tipOf(repository, onto)) ?? 'HEAD');
-    if (existing.delete(onto)) await dropMerged(repository, onto, 'HEAD');
+    if (existing.delete(onto) && !ofChanges.has(onto)) await dropMerged(repository, onto, 'HEAD');
   }
 }

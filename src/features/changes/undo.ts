@@ -1,5 +1,6 @@
 import { isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
+import { isRun } from '../../board/system.ts';
 import type { Project } from '../../config/project.ts';
 import { checkedOutAt, moveBranch, tipOf } from '../../git/branches.ts';
 import { replaceFiles } from '../../git/checkout.ts';
@@ -12,8 +13,10 @@ import type { Change } from '../../git/trees.ts';
 import { planReverse, planUndo, type UndoPlan } from '../../git/undo.ts';
 import { UserError } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
+import { hasUnmergedWork } from './change.ts';
+import { branchOf, recordOf } from './change-branch.ts';
 import { GitHistory } from './history.ts';
-import { isInProject, projectPath, repositoryOf, threadBranch, trailersOf, undoRef } from './project.ts';
+import { isInProject, projectPath, repositoryOf, trailersOf, undoRef } from './project.ts';
 import { changesOf, type Selection } from './ticket-diff.ts';
 
 export interface UndoReport {
@@ -51,10 +54,16 @@ export async function prepareUndo(
   const { changes, notes, shared } =
     redo && last
       ? { changes: [{ from: `${last}^`, to: last }], notes: [], shared: false }
-      : await changesOf(repository, history, tasks);
+      : await changesOf(repository, history, selection);
 
-  const branch = threadBranch(repository, head.thread);
-  const tip = await unmergedTip(repository, branch, changes);
+  const branch = branchOf(repository, history, head);
+  const change = recordOf(history, head);
+  // A change that was moved along with its stack has its work under other commits.
+  const isOnBranch = change && !change.adopted && change.landings.length === 0;
+  const tip = isOnBranch ? await tipOf(repository, branch) : await unmergedTip(repository, branch, changes);
+  const other = tasks.find((task) => task !== head && isRun(task) && hasUnmergedWork(task, { history }));
+  if (other)
+    throw new UserError(`${other.ticket.seq} is a change with a branch of its own. Undo or cancel that one by itself.`);
   // Beyond the project, an edit in a shared checkout is likelier the person's or another team's.
   const spare = (path: string): boolean => shared && !isInProject(repository, path);
   const plan = tip ? await planReverse(repository, changes, tip) : await planUndo(repository, changes, { spare });

@@ -1,5 +1,5 @@
 import type { Project, Role } from '../../config/project.ts';
-import { worktreeOf } from '../../config/schema/git.ts';
+import { inWorktree, worktreeOf } from '../../config/schema/git.ts';
 import type { Repository } from '../../git/repository.ts';
 import { changedFiles, type FileChange } from '../../git/trees.ts';
 import { openWorktree } from '../../git/worktree.ts';
@@ -9,7 +9,7 @@ import { repositoryOf } from '../../team/repository.ts';
 /** The checkout in which a role works. */
 export async function checkoutOf(project: Project, role: Role): Promise<Repository> {
   const main = await repositoryOf(project);
-  return project.config.isolation === 'shared' ? main : openWorktree(main, worktreeOf(project.root, role.id));
+  return inWorktree(project, role) ? openWorktree(main, worktreeOf(project.root, role.id)) : main;
 }
 
 /** How a tree differs from the one that was checked, within the project and apart from the check's own output. */

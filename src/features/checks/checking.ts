@@ -35,12 +35,12 @@ export const checkClaims: Duty = (team, state) => {
 function startCheck(team: LiveTeam, state: TeamState, task: Entry, checks: Check[]): void {
   const { project, history } = state;
   const reply = claimOf(task);
-  const role = checkedRole(task, project);
+  const role = checkedRole(task, state);
   const earlier = history.of(CheckHistory).rechecks.get(task.id);
   if (!role) return;
   // A task marked done in place has no reply to settle, so the end of the turn is awaited here.
   const isWatched = (id: string): boolean =>
-    id === role.id || (earlier?.crowded === true && sharesFolder(project, role, id));
+    id === role.id || (earlier?.crowded === true && sharesFolder(state, role, id));
   const isBusy = ({ id, state: shown, delivering }: RoleView): boolean =>
     isWatched(id) && (shown === 'working' || delivering || (shown === 'asking' && id === role.id));
   if (state.roles.some(isBusy)) return;
@@ -100,7 +100,7 @@ function reportFailure(team: LiveTeam, task: Entry, checks: Check[]): void {
 }
 
 /** What a check found wrong, as Markdown. */
-export function findings({ results }: Check): string {
+export function findings({ results }: Pick<Check, 'results'>): string {
   return results
     .filter(({ passed }) => !passed)
     .map(({ name, detail, log }) =>

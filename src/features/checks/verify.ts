@@ -76,8 +76,8 @@ async function startingPoint({ project, role }: Claim): Promise<{ checkout: Repo
 }
 
 /** Returns a way to ask which of the roles in the claim's folder have been at work since this call. */
-function watchRoles({ team, project, role }: Claim): () => string[] {
-  const near = [...team.runners].filter(([id]) => sharesFolder(project, role, id));
+function watchRoles({ team, role }: Claim): () => string[] {
+  const near = [...team.runners].filter(([id]) => sharesFolder(team.store.getState(), role, id));
   const before = near.map(([, { workedAt }]) => workedAt);
   return () =>
     near

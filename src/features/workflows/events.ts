@@ -17,7 +17,22 @@ export interface Finish {
   text: string;
 }
 
+/** A run was sent back. It ends `round`, whatever was under way, and opens a run that had ended. */
+export interface Revision {
+  run: string;
+  round: number;
+  /** The note that asked for it. */
+  note: string;
+  by: string;
+  text: string;
+  /** The steps that the work goes back to. Those after them run again too. */
+  steps: string[];
+  /** The request stands: the work must be brought up to date with its base. */
+  update?: true;
+}
+
 type WorkflowEvent =
+  | ({ type: 'revised' } & Revision)
   /** The role was given a new conversation for this task. */
   | { type: 'freshened'; role: string; ticket: string }
   | ({ type: 'concluded' } & Conclusion)

@@ -1,17 +1,21 @@
 import type { JournalLine } from '../../journal/event.ts';
 import { append } from '../../support/collections.ts';
-import type { Conclusion, Finish } from './events.ts';
+import type { Conclusion, Finish, Revision } from './events.ts';
 
 /** How steps and runs ended, by the id of the run's request. */
 export class WorkflowHistory {
   readonly conclusions = new Map<string, Conclusion[]>();
   readonly finished = new Map<string, Finish>();
+  readonly revisions = new Map<string, Revision[]>();
   /** The roles whose conversation has had a ticket. */
   readonly used = new Set<string>();
 
   apply(line: JournalLine): void {
     if (line.type === 'concluded') append(this.conclusions, line.run, line);
-    else if (line.type === 'finished') this.finished.set(line.run, line);
+    else if (line.type === 'revised') {
+      append(this.revisions, line.run, line);
+      this.finished.delete(line.run);
+    } else if (line.type === 'finished') this.finished.set(line.run, line);
     else if (line.type === 'delivered') this.used.add(line.role);
     else if (line.type === 'freshened') this.used.delete(line.role);
   }

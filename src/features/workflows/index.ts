@@ -14,8 +14,10 @@ declare module '../../api/status.ts' {
 
 export { WorkflowHistory } from './history.ts';
 export type { Pipeline, StepState } from './pipeline.ts';
-export { noSuchWorkflow } from './request.ts';
-export { conclude, dueMerges } from './run-driver.ts';
+export { noSuchWorkflow, requestRun, requireChange, stackedOn } from './request.ts';
+export { buildersOf, mayRevise, revisionNote, unreadRevision } from './revisions.ts';
+export { runOf } from './run.ts';
+export { conclude, dueMerges, type RunningStep } from './run-driver.ts';
 
 /** Takes a request through the steps that the config gives. */
 export const workflows: Feature = {

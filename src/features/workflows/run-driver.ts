@@ -11,6 +11,7 @@ import type { Conclusion, Finish } from './events.ts';
 import { WorkflowHistory } from './history.ts';
 import { relayQuestion } from './questions.ts';
 import { noSuchWorkflow } from './request.ts';
+import { acceptRevision, unreadRevision } from './revisions.ts';
 import { type Run, requestsOf, runOf } from './run.ts';
 import { outcomeText, stepTicket } from './step-tickets.ts';
 
@@ -19,6 +20,7 @@ type StepEnding = Pick<Conclusion, 'outcome' | 'reply' | 'steps' | 'text'>;
 /** Moves each run on by whatever its progress calls for. Each move is either journaled or a ticket, and is made once. */
 export const driveRuns: Duty = (team, state) => {
   for (const request of requestsOf(state)) {
+    if (acceptRevision(team, state, request)) continue;
     const finish = state.history.of(WorkflowHistory).finished.get(request.id);
     if (finish) announce(team, state, request, finish);
     if (finish || !isUnfinished(request) || request.pending || state.now < request.ticket.completeAt) continue;
@@ -47,7 +49,7 @@ function advance(team: LiveTeam, state: TeamState, run: Run): void {
 }
 
 /** A step whose ticket is out. */
-interface RunningStep {
+export interface RunningStep {
   run: Run;
   step: Step;
   task: Entry;
@@ -56,7 +58,7 @@ interface RunningStep {
 /** The merge steps that may be carried out now. */
 export function dueMerges(state: TeamState): RunningStep[] {
   return requestsOf(state)
-    .filter((request) => isUnfinished(request) && !request.pending)
+    .filter((request) => isUnfinished(request) && !request.pending && !unreadRevision(request, state.history))
     .flatMap((request) => runOf(request, state) ?? [])
     .flatMap((run) =>
       run.progress.running.flatMap((step) => {
@@ -95,8 +97,10 @@ function endingOf(task: Entry, { history }: TeamState): StepEnding | null {
 
 function announce(team: LiveTeam, state: TeamState, request: Entry, finish: Finish): void {
   const { from } = request.ticket;
+  // A revised run ends more than once.
+  const revisions = state.history.of(WorkflowHistory).revisions.get(request.id);
   const post = (to: string, fields: Record<string, unknown>): void =>
-    team.postOnce(`outcome ${request.id} ${to}`, () => ({
+    team.postOnce(`outcome ${request.id} ${to}${revisions ? ` ${revisions.length}` : ''}`, () => ({
       answers: request,
       to,
       fields,

@@ -1,12 +1,13 @@
 import { type Step, stepsBefore, type Workflow } from '../../config/schema/workflows.ts';
 import { plural } from '../../support/text.ts';
-import type { Conclusion } from './events.ts';
+import type { Conclusion, Revision } from './events.ts';
 
 export interface RunProgressInput {
   workflow: Workflow;
   /** The request's `category`. */
   categories: string[];
   conclusions: Conclusion[];
+  revisions?: Pick<Revision, 'round' | 'steps'>[];
   /** Whether a step's ticket exists for a round. */
   isWritten(step: string, round: number): boolean;
   /** How many rounds may end in a failure. */
@@ -45,11 +46,28 @@ export function progressOf(input: RunProgressInput): RunProgress {
     ending: null,
   };
   const called = new Set<string>();
+  const goBackTo = (targets: string[]): void => {
+    for (const { id } of workflow.steps) {
+      const before = stepsBefore(workflow, id);
+      if (targets.includes(id)) called.add(id);
+      else if (targets.some((target) => before.has(target))) called.delete(id);
+      else continue;
+      progress.passed.delete(id);
+      progress.skipped.delete(id);
+    }
+  };
   for (let failedRounds = 0; ; progress.round++) {
     const ended = conclusions.filter(({ round }) => round === progress.round);
     for (const conclusion of ended) if (conclusion.outcome === 'pass') progress.passed.set(conclusion.step, conclusion);
     progress.failures = ended.filter(({ outcome }) => outcome !== 'pass');
     const ready = readySteps(progress, input, called).filter(({ id }) => !ended.some(({ step }) => step === id));
+    const revision = input.revisions?.find(({ round }) => round === progress.round);
+    if (revision) {
+      failedRounds = 0;
+      goBackTo(revision.steps);
+      progress.findings = progress.failures.filter(({ outcome }) => outcome !== 'cancelled');
+      continue;
+    }
     progress.running = ready.filter(({ id }) => input.isWritten(id, progress.round));
     if (progress.failures.length === 0) {
       const ending = ready.length === 0 ? { passed: true, text: 'Every step passed.' } : null;
@@ -65,15 +83,7 @@ export function progressOf(input: RunProgressInput): RunProgress {
     if (failedRounds >= rounds)
       return { ...progress, ending: { passed: false, text: `It still failed after ${plural(rounds, 'round')}.` } };
 
-    const targets = progress.failures.flatMap((failure) => targetsOf(failure, progress, workflow));
-    for (const { id } of workflow.steps) {
-      const before = stepsBefore(workflow, id);
-      if (targets.includes(id)) called.add(id);
-      else if (targets.some((target) => before.has(target))) called.delete(id);
-      else continue;
-      progress.passed.delete(id);
-      progress.skipped.delete(id);
-    }
+    goBackTo(progress.failures.flatMap((failure) => targetsOf(failure, progress, workflow)));
     progress.findings = progress.failures;
   }
 }

@@ -37,6 +37,7 @@ export function runOf(request: Entry, { project, history }: ProjectState): Run |
     workflow,
     categories: wordsOf(request.ticket.fields.category),
     conclusions: history.of(WorkflowHistory).conclusions.get(request.id) ?? [],
+    revisions: history.of(WorkflowHistory).revisions.get(request.id),
     isWritten: (step, round) => find(step, round) !== undefined,
     rounds: project.config.limits.rounds,
   });

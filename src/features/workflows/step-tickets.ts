@@ -1,4 +1,5 @@
 import { type Entry, threadOf } from '../../board/entry.ts';
+import { changeOf } from '../../board/system.ts';
 import { type Step, stepsBefore } from '../../config/schema/workflows.ts';
 import type { PlanInput } from '../../routing/plan-input.ts';
 import { pathOf, quote, type SystemTicket } from '../../team/notes.ts';
@@ -18,20 +19,22 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
   const links = (entries: Entry[]): string =>
     [...new Set(entries)].map((entry) => `- ${pathOf(state.project, entry)}`).join('\n');
   const text = ticket.body.trim().replace(/^# .*\n*/, '');
+  const revisions = state.history.of(WorkflowHistory).revisions.get(request.id) ?? [];
+  const [amendments, latest] = [revisions.filter(({ update }) => !update), revisions.at(-1)];
   const parts: [heading: string, text: string][] = [
     ['Request', text && (ticket.status ? quote(text) : text)],
+    ['Amendments to the request', amendments.map(({ text }) => quote(text)).join('\n\n')],
+    ['Bring it up to date', latest?.update && latest.round === progress.round - 1 ? quote(latest.text) : ''],
     ['Read first', reads.map((conclusion) => describe(conclusion, state)).join('\n')],
     ['Why the work came back', progress.findings.map((conclusion) => describe(conclusion, state)).join('\n')],
     ['Approved by the person', links(approvedBefore(run, step, state))],
-    [
-      'Notes from the person',
-      links(threadOf(state.board, request).filter((it) => it.kind === 'note' && isPerson(it.ticket.from))),
-    ],
+    ['Notes from the person', links(notesFor(request, state))],
     ['Your reply', step.role ? replyGuide(run, step) : ''],
   ];
   const intro = `Step **${step.id}** of the ${ticket.fields.workflow} workflow${progress.round > 1 ? `, round ${progress.round}` : ''}.`;
   const body = [intro, step.prompt?.trim(), ...parts.map(([heading, part]) => part && `## ${heading}\n\n${part}`)];
-  const first = step.needs.length === 0 && ticket.dependsOn.length > 0;
+  const first =
+    step.needs.length === 0 && ticket.dependsOn.length > 0 && !request.children.some(({ holder }) => holder);
   return {
     to: step.role ?? SYSTEM,
     fields: {
@@ -46,6 +49,17 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
     },
     body: titled(`${step.id}: ${ticket.title}`, body.filter(Boolean).join('\n\n')),
   };
+}
+
+/** The person's notes in the thread, but for those about another change. */
+function notesFor(request: Entry, { board }: PlanInput): Entry[] {
+  return threadOf(board, request).filter(
+    (it) =>
+      it.kind === 'note' &&
+      isPerson(it.ticket.from) &&
+      !it.ticket.fields.revises &&
+      (changeOf(it) ?? request) === request,
+  );
 }
 
 /** What the one who asked gets at the end. */

@@ -71,3 +71,7 @@ async function keepEdits(worktree: Repository): Promise<void> {
   const work = baseline && (await unsavedWork(worktree, baseline, copiedInto(worktree)));
   if (work) await keepTree(worktree, work.tree, `Edits in ${worktree.top}`, await git(worktree, ['rev-parse', 'HEAD']));
 }
+
+export function spareWorktreeOf({ root }: Project, name: string): string {
+  return worktreeOf(root, SPARE_PREFIX + name);
+}

@@ -14,4 +14,6 @@ export type DeliveryEvent =
   | { type: 'unanswered'; role: string; ticket: string }
   /** The role was told to go on, after a pause or a usage limit. */
   | { type: 'continued'; role: string; submit?: string }
-  | { type: 'cancelled'; tickets: string[]; by: string };
+  | { type: 'cancelled'; tickets: string[]; by: string }
+  /** A cancelled task goes on after all. Those below it stay cancelled. */
+  | { type: 'uncancelled'; ticket: string };

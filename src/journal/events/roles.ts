@@ -4,6 +4,12 @@ export interface AgentChoice {
   model?: string;
 }
 
+/** How a role differs from the config while it works on a change. Empty means that it does not. */
+export interface Placement {
+  worktree?: true;
+  agent?: string;
+}
+
 /** The life of the server and of each role's process. */
 export type RoleEvent =
   | { type: 'up'; pid: number; version: string; root?: string }
@@ -23,6 +29,8 @@ export type RoleEvent =
   | { type: 'restarted'; role: string; fresh: boolean }
   /** It holds for as long as the config names the player in `configured`. */
   | ({ type: 'switched'; role: string; configured: AgentChoice } & AgentChoice)
+  /** For the sake of one change, the role works in its worktree whatever the config says, or with another agent. */
+  | ({ type: 'moved'; role: string } & Placement)
   /** With `goOn`, the role is told to go on once it can be. */
   | { type: 'interrupted'; role: string; goOn: boolean }
   | { type: 'limited'; role: string }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { requireTicket } from '../../../board/lookup.ts';
+import { isRun } from '../../../board/system.ts';
 import { duration } from '../../../config/schema/values.ts';
 import { defineCommand } from '../../../team/command.ts';
 import { type Report, reportOf } from '../report.ts';
@@ -12,7 +13,7 @@ export const report = defineCommand({
   where: 'files',
   readOnly: true,
   input: z.object({
-    ticket: z.string().optional().describe("only this ticket's thread"),
+    ticket: z.string().optional().describe("only this change, or this ticket's thread"),
     since: z.string().pipe(duration).optional().describe('only this last stretch of time, such as 12h'),
     markdown: z.boolean().default(false).describe('print it as Markdown'),
   }),
@@ -20,8 +21,9 @@ export const report = defineCommand({
   run({ ticket, since }, { project, records, caller }): Report {
     const projectState = { ...records(), project };
     const now = Date.now();
-    const thread = ticket === undefined ? undefined : requireTicket(projectState.board, ticket, caller).thread;
-    return reportOf(projectState, { thread, since: since && now - since, now });
+    const entry = ticket === undefined ? undefined : requireTicket(projectState.board, ticket, caller);
+    const change = entry && isRun(entry) ? entry.id : undefined;
+    return reportOf(projectState, { thread: entry?.thread, change, since: since && now - since, now });
   },
   print: (figures, given) => (given?.markdown ? asMarkdown : asText)(sectionsOf(figures)),
 });

@@ -4,6 +4,7 @@ import { requireTicket } from '../../../board/lookup.ts';
 import { fileLines } from '../../../git/file-lines.ts';
 import { defineCommand } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
+import { observed } from '../observe.ts';
 import { diffFor, select, type TicketDiff } from '../ticket-diff.ts';
 import { threadOption } from './thread-option.ts';
 
@@ -11,7 +12,7 @@ const HUNK_COLOURS: Record<string, 'green' | 'red' | 'cyan'> = { '+': 'green', '
 
 export const diff = defineCommand({
   name: 'diff',
-  summary: 'Show what a task and the tasks below it changed',
+  summary: 'Show what a change, or a task and the tasks below it, changed',
   where: 'files',
   readOnly: true,
   mcp: 'anyone',
@@ -21,9 +22,10 @@ export const diff = defineCommand({
     names: z.boolean().default(false).describe('list the files only'),
   }),
   positional: ['ticket'],
-  async run({ ticket, thread, names }, { project, records, caller }): Promise<TicketDiff> {
-    const { board, history } = records();
-    const result = await diffFor(project, history, select(board, requireTicket(board, ticket, caller), thread));
+  async run({ ticket, thread, names }, call): Promise<TicketDiff> {
+    const state = await observed(call);
+    const { project, board, history } = state;
+    const result = await diffFor(project, history, select(state, requireTicket(board, ticket, call.caller), thread));
     return names ? { ...result, patch: '' } : result;
   },
   print({ ticket, files, patch, notes }) {

@@ -1,40 +1,175 @@
 import * as z from 'zod';
-import { isUnfinished, threadOf } from '../../../board/entry.ts';
+import { connect } from '../../../api/client.ts';
+import { type Entry, isUnfinished, threadOf } from '../../../board/entry.ts';
 import { requireTicket } from '../../../board/lookup.ts';
+import { changeOf, isRun, tasksWithin } from '../../../board/system.ts';
+import { tipOf } from '../../../git/branches.ts';
+import { commitsBeyond } from '../../../git/commits.ts';
 import { fileLines } from '../../../git/file-lines.ts';
-import { UserError } from '../../../support/errors.ts';
-import { plural } from '../../../support/text.ts';
-import { defineCommand } from '../../../team/command.ts';
+import type { ProjectState } from '../../../routing/plan-input.ts';
+import { UsageError, UserError } from '../../../support/errors.ts';
+import { inert, plural } from '../../../support/text.ts';
+import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
-import { mergeBranchOf } from '../merge.ts';
+import { writeSystemTicket } from '../../../team/notes.ts';
+import { runOf, unreadRevision, WorkflowHistory } from '../../workflows/index.ts';
+import { describeChange, hasUnmergedWork } from '../change.ts';
+import { isFromDo, isIsolated, recordOf } from '../change-branch.ts';
+import type { ChangeRecord } from '../change-history.ts';
+import { type MergeReport, mergeBranchOf } from '../merge.ts';
+import { MergeMisfit, mergeChange, takeFailedWork } from '../merge-change.ts';
+import { observed } from '../observe.ts';
+import { repositoryOf, threadBranch } from '../project.ts';
+import { updateNote } from '../update.ts';
+import { withShell } from './with-shell.ts';
+
+const input = z.object({
+  ticket: ticketArgument,
+  squash: z.boolean().default(false).describe('land a change as one commit'),
+  message: z
+    .string()
+    .trim()
+    .min(1, 'it must not be empty')
+    .optional()
+    .describe('the message of the squashed or merge commit'),
+  accept: z.boolean().default(false).describe('take a change as it is, though it is not ready or fails its check'),
+});
 
 export const merge = defineCommand({
   name: 'merge',
-  summary: "Merge the branch of a ticket's thread into the current branch",
+  summary: "Merge a change, once the result has passed its checks, or the branch of a ticket's thread",
   where: 'files',
   personOnly: true,
-  input: z.object({ ticket: ticketArgument }),
+  input,
   positional: ['ticket'],
-  async run({ ticket }, { project, records }) {
-    const { board } = records();
-    const entry = requireTicket(board, ticket);
-    const merged = await mergeBranchOf(project, board.get(entry.thread) ?? entry);
+  short: { message: 'm' },
+  async run(options, call) {
+    const state = await observed(call);
+    const { project, board, history } = state;
+    const entry = requireTicket(board, options.ticket);
+    const request = changeOf(entry) ?? (await onlyChangeIn(entry, state));
+    const record = request && recordOf(history, request);
+    const isChange = request && record && !record.adopted;
+    if (!isChange && (options.squash || options.message))
+      throw new UsageError(
+        `--squash and --message are for a change with a branch, and ${entry.ticket.seq} is no part of one.`,
+      );
+    const merged = isChange
+      ? await land(request, record, state, options, call)
+      : await mergeBranchOf(project, board.get(entry.thread) ?? entry, record?.branch);
     if (merged) {
-      const unfinished = threadOf(board, entry).filter((task) => task.holder && isUnfinished(task));
-      return { ...merged, unfinished: unfinished.map(({ id }) => id) };
+      if ('team' in call) await observed(call);
+      const tasks = isChange ? tasksWithin(request) : threadOf(board, entry);
+      return { ...merged, unfinished: tasks.filter((task) => task.holder && isUnfinished(task)).map(({ id }) => id) };
     }
+    if (record?.merged)
+      throw new UserError(`${request?.ticket.seq} is merged already, as ${record.merged.commit.slice(0, 12)}.`);
     throw new UserError(
-      project.config.isolation === 'shared'
-        ? 'There is no branch to merge: with `isolation: shared` the changes are in your checkout, for you to commit.'
-        : `The thread of ${entry.ticket.seq} has no branch: it has not begun, or is merged already.`,
+      isIsolated(entry, state)
+        ? `The thread of ${entry.ticket.seq} has no branch: it has not begun, or is merged already.`
+        : 'There is no branch to merge: with `isolation: shared` the changes are in your checkout, for you to commit.',
     );
   },
-  print: ({ branch, into, files, unfinished }) =>
+  print: ({ branch, into, files, checked, unfinished }) =>
     [
       files.length > 0
         ? `Merged ${plural(files.length, 'file')} from ${branch} into ${into}:`
         : `${branch} has nothing that ${into} lacks.`,
       ...fileLines(files),
+      ...(checked.length > 0 ? [`The result passed ${checked.join(' and ')}.`] : []),
       ...unfinished.map((id) => `${id} is unfinished, and its work is not included.`),
     ].join('\n'),
 });
+
+/** A task that only had a change built stands for that change. */
+async function onlyChangeIn(entry: Entry, state: ProjectState): Promise<Entry | null> {
+  const changes = threadOf(state.board, entry).filter((it) => isRun(it) && hasUnmergedWork(it, state));
+  if (changes.length === 0) return null;
+  const repository = await repositoryOf(state.project);
+  const tip = await tipOf(repository, threadBranch(repository, entry.thread));
+  if (
+    tip &&
+    changeOf(state.board.get(entry.thread) ?? entry) === null &&
+    (await commitsBeyond(repository, 'HEAD', tip)).length > 0
+  )
+    return null;
+  if (changes.length === 1) return changes[0] ?? null;
+  const names = changes.map(({ ticket }) => ticket.seq).join(', ');
+  throw new UserError(
+    `Nothing was merged: the thread of ${entry.ticket.seq} has several changes. Name one of ${names}.`,
+  );
+}
+
+async function land(
+  request: Entry,
+  record: ChangeRecord,
+  state: ProjectState,
+  { squash, message, accept }: z.output<typeof input>,
+  call: FilesCall | ServerCall,
+): Promise<MergeReport | null> {
+  const { seq } = request.ticket;
+  if (record.merged && !record.head) return null;
+  if (isFromDo(request) && !accept) requireBuilt(request, state);
+  if (accept && request.state === 'failed') await takeFailedWork(state, request, record);
+  const revisionsIn = ({ history }: Pick<ProjectState, 'history'>): number =>
+    history.of(WorkflowHistory).revisions.get(request.id)?.length ?? 0;
+  const [revisions, stateBefore] = [revisionsIn(state), request.state];
+  const commit = <Result>(work: () => Promise<Result>): Promise<Result> => {
+    const now = call.records();
+    const latest = now.board.get(request.id) ?? request;
+    if (
+      revisionsIn(now) !== revisions ||
+      unreadRevision(latest, now.history) ||
+      (latest.state === 'cancelled' && stateBefore !== 'cancelled')
+    )
+      throw new UserError(`Nothing was merged, because ${seq} has been revised or cancelled.`);
+    return 'team' in call ? call.team.withGitLock(work) : work();
+  };
+  const say = (text: string): void => void ('team' in call || process.stderr.write(`${inert(text)}\n`));
+  try {
+    return await withShell(call, (run) =>
+      mergeChange({ state, request, record, run, squash, message, accept, say, commit }),
+    );
+  } catch (error) {
+    if (!(error instanceof MergeMisfit)) throw error;
+    if (!isFromDo(request) || accept || request.ticket.archived) {
+      const byHand =
+        error.conflicts.length > 0
+          ? `Resolve it with \`git merge ${record.branch}\``
+          : `Take it as it is with --accept`;
+      throw new UserError(
+        `${error.message}\n${byHand}, or have its builder see to it with \`agentteam revise ${seq} --update\`.`,
+      );
+    }
+    const { conflicts, results } = error;
+    writeSystemTicket(state.project, updateNote(request, state, { conflicts, results }));
+    const client = 'team' in call ? null : await connect(state.project.root);
+    client?.close();
+    const when =
+      client || 'team' in call ? 'has gone back to its builder' : 'goes back to its builder at `agentteam up`';
+    throw new UserError(`${error.message}\n${seq} ${when}. Merge it when it is ready again.`);
+  }
+}
+
+/** Its steps must have passed. A check that is still to run on its head is one that the merge makes anyway. */
+function requireBuilt(request: Entry, state: ProjectState): void {
+  const run = runOf(request, state);
+  const isMergeStep = (id: string): boolean =>
+    run?.workflow.steps.some((step) => step.id === id && step.merge) ?? false;
+  const failures = run?.progress.failures ?? [];
+  const onlyMergeFailed =
+    request.state === 'failed' &&
+    failures.length > 0 &&
+    failures.every(({ step, outcome }) => outcome === 'fail' && isMergeStep(step));
+  if (!unreadRevision(request, state.history) && (request.state === 'done' || onlyMergeFailed)) return;
+  const { seq, state: standing, waitsFor } = describeChange(request, { ...state, roles: [] });
+  const why =
+    waitsFor === 'approval'
+      ? 'waits for your approval'
+      : standing === 'failed'
+        ? 'has failed'
+        : standing === 'cancelled'
+          ? 'is cancelled'
+          : 'is not ready yet';
+  throw new UserError(`Nothing was merged: ${seq} ${why}. \`agentteam merge ${seq} --accept\` takes it as it is.`);
+}

@@ -1,3 +1,6 @@
 import * as z from 'zod';
 
-export const threadOption = z.boolean().default(false).describe("take the ticket's whole thread");
+export const threadOption = z
+  .boolean()
+  .default(false)
+  .describe("take the ticket's whole change, or outside a change its thread");

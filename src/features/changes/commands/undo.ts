@@ -6,6 +6,7 @@ import { UserError } from '../../../support/errors.ts';
 import { inert, plural } from '../../../support/text.ts';
 import { defineCommand } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
+import { observed } from '../observe.ts';
 import { select } from '../ticket-diff.ts';
 import { prepareUndo, type UndoReport } from '../undo.ts';
 import { threadOption } from './thread-option.ts';
@@ -17,7 +18,7 @@ interface Outcome extends UndoReport {
 
 export const undo = defineCommand({
   name: 'undo',
-  summary: 'Take back what a task and the tasks below it changed, and keep all other edits',
+  summary: 'Take back what a change, or a task and the tasks below it, changed, and keep all other edits',
   where: 'files',
   personOnly: true,
   input: z.object({
@@ -30,8 +31,8 @@ export const undo = defineCommand({
   positional: ['ticket'],
   short: { yes: 'y' },
   async run({ ticket, thread, redo, dryRun, yes }, call): Promise<Outcome> {
-    const { board, history } = call.records();
-    const selection = select(board, requireTicket(board, ticket), thread);
+    const { board, history } = await observed(call);
+    const selection = select({ board, history }, requireTicket(board, ticket), thread);
     const { apply, ...report } = await prepareUndo(call.project, history, selection, redo);
     const planned = { ...report, redo, applied: false };
     if (dryRun) return planned;

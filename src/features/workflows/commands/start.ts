@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { requireTicket } from '../../../board/lookup.ts';
 import { defineCommand } from '../../../team/command.ts';
 import { bodyOption, sent } from '../../../team/command-arguments.ts';
-import { requestRun } from '../request.ts';
+import { requestRun, stackedOn } from '../request.ts';
 
 export const start = defineCommand({
   name: 'start',
@@ -15,12 +15,14 @@ export const start = defineCommand({
     body: bodyOption,
     category: z.array(z.string()).default([]).describe('a word that brings in steps with `when` (may be repeated)'),
     parent: z.string().optional().describe('the task that this is part of'),
+    after: z.string().optional().describe('a change to wait for and to build on'),
   }),
   positional: ['workflow', 'title'],
-  run({ workflow, title, body, category, parent }, { project, records, caller }) {
+  run({ workflow, title, body, category, parent, after }, { project, records, caller }) {
     const fields = {
       category: category.length > 0 ? category : undefined,
       parent: parent && requireTicket(records().board, parent).id,
+      ...(after !== undefined && stackedOn(records().board, after)),
     };
     return sent(project, requestRun(project, { from: caller, workflow, title, body, fields }));
   },

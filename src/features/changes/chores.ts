@@ -1,0 +1,88 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Entry } from '../../board/entry.ts';
+import { checkedOutAt } from '../../git/branches.ts';
+import { keepTree } from '../../git/checkpoint.ts';
+import { isAncestor, treeOf } from '../../git/commits.ts';
+import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import { changeBelow, checksOf, describeChange, nextChore } from './change.ts';
+import { setSpan, spanOf } from './change-branch.ts';
+import type { ChangeRecord } from './change-history.ts';
+import { checkCommit } from './check-commit.ts';
+import { GitHistory } from './history.ts';
+import { projectPath, repositoryOf } from './project.ts';
+import { rebase } from './rebase.ts';
+import { targetOf } from './update.ts';
+
+const CHECKED_OUT_WAIT_MS = 1000;
+
+/** Makes ready the changes whose steps have passed: moves each along with its stack, and checks a head that is new. */
+export const finishChanges: Duty = (team, state) => {
+  const { records, open } = state.history.of(GitHistory).changes;
+  for (const id of open) {
+    const [request, record] = [state.board.get(id), records.get(id)];
+    const chore = request && nextChore(request, state);
+    if (!request || !record || !chore) continue;
+    if (chore === 'check') team.inBackground('check a change', () => checkHead(team, request, record));
+    else team.inBackground(`move ${id}`, () => moveAlong(team, request, record));
+  }
+};
+
+async function checkHead(team: LiveTeam, request: Entry, { change, head }: ChangeRecord): Promise<void> {
+  const state = team.store.getState();
+  if (!head) return;
+  const commands = checksOf(request, state);
+  const results = await checkCommit(state.project, (it) => team.runShell(it), {
+    purpose: 'check',
+    request,
+    commit: head,
+    commands,
+  });
+  // Its result would replace that of a later head.
+  if (state.history.of(GitHistory).changes.records.get(change)?.head !== head) return;
+  team.record({ type: 'change-checked', change, head, results });
+  tellIfWaiting(team, change, `check:${head}`);
+}
+
+async function moveAlong(team: LiveTeam, request: Entry, record: ChangeRecord): Promise<void> {
+  const { change, branch } = record;
+  const main = await repositoryOf(team.store.getState().project);
+  const isCheckedOut = await team.withGitLock(async () => {
+    const state = team.refresh();
+    const span = await spanOf(main, record);
+    if (!span || nextChore(state.board.get(change) ?? request, state) !== 'move') return false;
+    const [below, target] = [changeBelow(record, state), await targetOf(main, record, state)];
+    // On a base that has all it builds on, it is like any other change.
+    if (below ? span.start !== target : !(await isAncestor(main, span.start, target))) {
+      if (await checkedOutAt(main, branch)) return true;
+      const moved = await rebase(main, span, target);
+      if ('conflicts' in moved) {
+        team.record({
+          type: 'change-conflicted',
+          change,
+          target,
+          files: moved.conflicts.map((path) => projectPath(main, path)),
+        });
+        tellIfWaiting(team, change, `conflict:${span.head}:${target}`);
+        return false;
+      }
+      await keepTree(main, await treeOf(main, span.head), `${change} before it was moved`, span.head);
+      await setSpan(main, record, { start: target, head: moved.head }, span.head);
+      team.record({ type: 'change-moved', change, start: target, head: moved.head });
+    } else if (span.start !== record.start || span.head !== record.head) {
+      team.record({ type: 'change-moved', change, ...span });
+    }
+    if (record.after !== below?.change) team.record({ type: 'change-restacked', change, after: below?.change });
+    return false;
+  });
+  if (!isCheckedOut) return;
+  const text = `${request.ticket.seq} cannot be moved along with its stack while ${branch} is checked out. Run \`git switch --detach\` there.`;
+  team.tell({ key: `checked-out:${change}:${record.head}`, text, ticket: change });
+  await sleep(CHECKED_OUT_WAIT_MS);
+}
+
+function tellIfWaiting(team: LiveTeam, change: string, key: string): void {
+  const state = team.refresh();
+  const request = state.board.get(change);
+  const { seq, waiting } = request ? describeChange(request, state) : { seq: '', waiting: null };
+  if (waiting) team.tell({ key: `change:${change}:${key}`, text: `${seq} is not ready: ${waiting}`, ticket: change });
+}

@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { callCommand, connect } from '../../../api/client.ts';
+import { columns } from '../../../support/columns.ts';
+import { oneLine } from '../../../support/text.ts';
+import { localDate } from '../../../support/time.ts';
+import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
+import { type Change, changesIn, isClosed } from '../change.ts';
+import { observed } from '../observe.ts';
+
+export const changesCommand = defineCommand({
+  name: 'changes',
+  summary: 'List the changes that are under way or wait for you',
+  where: 'files',
+  readOnly: true,
+  mcp: 'anyone',
+  input: z.object({ all: z.boolean().default(false).describe('the merged and cancelled ones too') }),
+  run: async ({ all }, call) => (await listChanges(call)).filter((change) => all || !isClosed(change)),
+  print: (changes, given) =>
+    changes.length > 0
+      ? columns(changes.map((change) => [nameOf(change), change.state, summaryOf(change)]))
+      : `There are no ${given?.all ? '' : 'open '}changes. \`agentteam do "What you want"\` starts one.`,
+});
+
+/** A number alone means the newest ticket that has it, so a change from another day needs its date. */
+export function nameOf({ id, seq }: Pick<Change, 'id' | 'seq'>): string {
+  const dated = /\d{8}-[^-]+/.exec(id)?.[0] ?? id;
+  return dated.startsWith(localDate(Date.now())) ? seq : dated;
+}
+
+function summaryOf({ title, detail }: Change): string {
+  return oneLine(detail ? `${title} · ${detail}` : title);
+}
+
+/** Every change, from the server if it answers: only it knows what the roles are doing. */
+export async function listChanges(call: FilesCall | ServerCall): Promise<Change[]> {
+  // A sandbox may refuse us the socket.
+  const client = 'team' in call ? null : await connect(call.project.root).catch(() => null);
+  const live = client && (await callCommand(client, 'changes', { all: true }, call.caller).catch(() => null));
+  client?.close();
+  return (live as Change[] | null) ?? changesIn(await observed(call));
+}

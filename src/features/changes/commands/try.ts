@@ -1,0 +1,120 @@
+import { constants } from 'node:os';
+import { execa } from 'execa';
+import * as z from 'zod';
+import { checkedOutAt, moveBranch, tipOf } from '../../../git/branches.ts';
+import { isAncestor } from '../../../git/commits.ts';
+import { listed } from '../../../git/files.ts';
+import { currentBranch, type Repository, resolve } from '../../../git/repository.ts';
+import { UserError } from '../../../support/errors.ts';
+import { inert } from '../../../support/text.ts';
+import { withFileLock } from '../../../support/with-file-lock.ts';
+import { defineCommand } from '../../../team/command.ts';
+import { changeArgument } from '../../../team/command-arguments.ts';
+import { requireChange } from '../../workflows/index.ts';
+import { type Workplace, withSpareWorktree } from '../../worktrees/index.ts';
+import { isIsolated, recordOf } from '../change-branch.ts';
+import type { ChangeRecord } from '../change-history.ts';
+import { observed } from '../observe.ts';
+import { projectPath, refName, repositoryOf } from '../project.ts';
+import { editsIn, tryLock, tryName } from '../try-worktree.ts';
+import { withShell } from './with-shell.ts';
+
+export const tryCommand = defineCommand({
+  name: 'try',
+  summary: "Open a shell, or run one command, in a prepared worktree at a change's head",
+  where: 'files',
+  personOnly: true,
+  shellOnly: true,
+  input: z.object({
+    change: changeArgument,
+    command: z
+      .array(z.string())
+      .default([])
+      .describe('the command and its arguments, after --. One word goes to a shell'),
+  }),
+  positional: ['change', 'command'],
+  async run({ change, command }, call): Promise<number> {
+    const { project } = call;
+    const state = await observed(call);
+    const request = requireChange(state.board, change);
+    const { seq } = request.ticket;
+    const record = recordOf(state.history, request);
+    if (!isIsolated(request, state)) throw new UserError(`${seq} is built in your checkout, so try it there.`);
+    if (record?.merged) throw new UserError(`${seq} is merged, so try it on ${record.base}.`);
+    const head = record?.head;
+    if (!record || !head || head === record.start)
+      throw new UserError(
+        `No work of ${seq} has passed, so its branch has nothing to try. \`agentteam diff ${seq}\` shows what there is.`,
+      );
+    if (command.length === 0 && !process.stdin.isTTY)
+      throw new UserError(`A shell needs a terminal. Name a command instead: agentteam try ${seq} -- COMMAND`);
+
+    const main = await repositoryOf(project);
+    const inUse = (): never => {
+      throw new UserError(`${seq} is being tried in another terminal. Leave that one first.`);
+    };
+    return withFileLock(tryLock(main, request.id), inUse, () =>
+      withShell(call, (run) => {
+        const setUp: typeof run = (it) => {
+          say(`Running ${it.command}`);
+          return run(it);
+        };
+        return withSpareWorktree({ project, run: setUp, name: tryName(request.id), commit: head }, async (place) => {
+          if (command.length === 0)
+            say(`${seq} is in ${place.folder}\nWhat you commit here goes onto its branch. \`exit\` brings you back.`);
+          const code = await runIn(place, command, request.id);
+          await keepCommits(main, place, record, head);
+          return code;
+        });
+      }),
+    );
+  },
+  exitCode: (code) => code,
+});
+
+async function runIn({ project, folder, env }: Workplace, words: string[], change: string): Promise<number> {
+  const [program = process.env.SHELL || 'sh', ...args] = words;
+  // Ctrl-C is for the command. We must outlive it, to keep what was committed.
+  const ignore = (): void => {};
+  process.on('SIGINT', ignore);
+  const result = await execa(program, args, {
+    shell: words.length === 1,
+    cwd: folder,
+    env: { ...env, PWD: folder, AGENTTEAM_PROJECT: project.root, AGENTTEAM_CHANGE: change },
+    stdio: 'inherit',
+    reject: false,
+  });
+  process.off('SIGINT', ignore);
+  if (result.signal) return 128 + constants.signals[result.signal];
+  if (result.exitCode === undefined) say(`agentteam: ${program} could not be run: ${result.originalMessage}`);
+  return result.exitCode ?? 127;
+}
+
+async function keepCommits(
+  main: Repository,
+  { worktree }: Workplace,
+  { branch, change }: ChangeRecord,
+  head: string,
+): Promise<void> {
+  const now = await resolve(worktree, 'HEAD');
+  const tip = await tipOf(main, branch);
+  if (now && now !== head && !(await isAncestor(main, now, tip ?? head))) {
+    if (tip === head && (await isAncestor(main, head, now)) && !(await checkedOutAt(main, branch))) {
+      await moveBranch(main, branch, now, head);
+      say(`Your commits are on ${branch}, and will be checked.`);
+    } else if (!(await currentBranch(worktree))) {
+      const spare = `agentteam/tried/${refName(main, change)}-${now.slice(0, 7)}`;
+      await moveBranch(main, spare, now, await tipOf(main, spare));
+      say(`Your commits do not follow on from the head of ${branch}. The branch ${spare} keeps them.`);
+    }
+  }
+  const edits = (await editsIn(worktree)).map((path) => projectPath(main, path));
+  if (edits.length > 0)
+    say(
+      `Uncommitted edits are no part of the change, and stay in ${worktree.top} until its next try: ${listed(edits)}`,
+    );
+}
+
+function say(text: string): void {
+  process.stderr.write(`${inert(text)}\n`);
+}

@@ -1,0 +1,72 @@
+import type { Entry } from '../../board/entry.ts';
+import type { History } from '../../board/history.ts';
+import { claimOf } from '../../board/rulings.ts';
+import { stepMarkOf } from '../../board/system.ts';
+import { inert, oneLine } from '../../support/text.ts';
+import { WorkflowHistory } from '../workflows/index.ts';
+
+/** Git's tools cut a longer subject short. */
+const LONGEST_SUBJECT = 72;
+const LONGEST_PART = 4000;
+
+/** The first line of a text, or as many of its words as fit a subject. */
+export function subjectOf(text: string): string {
+  const line = oneLine(text.trim().split('\n')[0] ?? '');
+  const characters = [...line];
+  if (characters.length <= LONGEST_SUBJECT) return line;
+  const cut = characters.slice(0, LONGEST_SUBJECT).join('');
+  const sentence = /^.{20,}?(?=[.!?] )/.exec(cut)?.[0];
+  return sentence ?? `${/^.{20,}(?= )/.exec(cut)?.[0] ?? characters.slice(0, LONGEST_SUBJECT - 1).join('')}…`;
+}
+
+/** The message, less its trailers, for the work of one task in a change. */
+export function taskMessage(
+  history: History,
+  { request, task, isFirst, checks }: { request: Entry; task: Entry; isFirst: boolean; checks: string[] },
+): string {
+  const mark = stepMarkOf(task);
+  const revisions = history.of(WorkflowHistory).revisions.get(request.id) ?? [];
+  const revision = revisions.find(({ round }) => round + 1 === mark?.round);
+  const report = textOf(claimOf(task));
+  if (isFirst) return join([request.ticket.title, ...askedFor(history, request), report, testedWith(checks)]);
+  if (revision?.update) return join([`Bring up to date: ${request.ticket.title}`, report, testedWith(checks)]);
+  if (!revision)
+    return join([mark ? `${request.ticket.title} (${mark.step})` : task.ticket.title, report, testedWith(checks)]);
+  const subject = subjectOf(revision.text);
+  const rest = revision.text.startsWith(subject)
+    ? revision.text.slice(subject.length).replace(/^[.!?]/, '')
+    : revision.text;
+  return join([subject, rest, report, testedWith(checks)]);
+}
+
+/** A whole change in a colleague's words: what was asked for, what its builders say they did, and how it was tested. */
+export function changeMessage(history: History, request: Entry, builders: Entry[], checks: string[]): string {
+  const reports = builders.map((task) => textOf(claimOf(task)));
+  return join([request.ticket.title, ...askedFor(history, request), ...reports, testedWith(checks)]);
+}
+
+function askedFor(history: History, request: Entry): string[] {
+  const revisions = history.of(WorkflowHistory).revisions.get(request.id) ?? [];
+  return [textOf(request), ...revisions.filter(({ update }) => !update).map(({ text }) => text)];
+}
+
+function testedWith(checks: string[]): string {
+  return checks.length > 0 ? `Tested with ${checks.map((command) => `\`${oneLine(command)}\``).join(' and ')}.` : '';
+}
+
+/** A ticket's text without its title, and without lines that name ticket files, which mean nothing to a reader. */
+function textOf({ ticket }: Entry): string {
+  return (
+    ticket.body
+      .trim()
+      .replace(/^# .*\n*/, '')
+      .replace(/^.*\b(?:TASK|REPORT)-\d{8}-.*\n?/gm, '')
+      // Git takes such a line for a comment when the commit is reworded.
+      .replace(/^#+ +(.*?):?$/gm, '$1:')
+  );
+}
+
+function join([subject = '', ...parts]: string[]): string {
+  const paragraphs = parts.map((part) => inert(part).trim().slice(0, LONGEST_PART));
+  return [...new Set([oneLine(subject), ...paragraphs])].filter(Boolean).join('\n\n');
+}

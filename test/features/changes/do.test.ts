@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { writeFiles } from '../../support/scratch.ts';
+import { until } from '../../support/wait.ts';
+import { makeBuilders, startBuilders } from './team.ts';
+
+test('do builds in a worktree although the team shares the checkout, and leaves git status as it was', async () => {
+  const team = makeBuilders({
+    roles: { PM01: {}, DEV01: { check: 'grep -q right a.txt' } },
+    files: { 'a.txt': 'wrong\n', 'b.txt': 'b\n' },
+  });
+  writeFiles(team.root, { 'b.txt': 'mine\n' });
+  const before = team.git('status', '--porcelain', '-uall');
+
+  const waiting = team.cli(['do', 'Fix the typo\n\nIt is in a.txt.', '--wait', '--json']);
+  const task = await team.build('Fix the typo', { 'a.txt': 'right\n' }, '# Re: it\n\nOne word was misspelt.');
+  const { exitCode, stdout, stderr } = await waiting;
+
+  expect([exitCode, task.holder]).toEqual([0, 'DEV01']);
+  expect(stderr).toContain('Your uncommitted work is left out: b.txt.');
+  const change = JSON.parse(stdout);
+  const branch = `agentteam/${change.id}`;
+  const head = team.git('rev-parse', branch);
+  expect(change).toMatchObject({
+    title: 'Fix the typo',
+    state: 'ready',
+    branch,
+    base: 'main',
+    head,
+    url: null,
+    waiting: null,
+  });
+  expect(team.git('log', '-1', '--format=%B', branch)).toMatch(
+    /^Fix the typo\n\nIt is in a.txt.\n\nOne word was misspelt.\n\nTested with `grep -q right a.txt`.\n\nTicket: /,
+  );
+  expect([team.read('a.txt'), team.git('status', '--porcelain', '-uall')]).toEqual(['wrong\n', before]);
+  await until(
+    () => team.folderOf('DEV01') === team.root,
+    () => 'DEV01 to be back in the checkout',
+  );
+});
+
+test('two workflows that the lead starts in one turn share nothing', async () => {
+  const land = { id: 'land', merge: true, approve: true };
+  const team = await startBuilders({
+    roles: ['PM01', 'DEV01'],
+    config: { isolation: 'worktree', workflows: { feature: { steps: [{ id: 'build', role: 'DEV01' }, land] } } },
+  });
+  const asked = team.drop('ADMIN', 'PM01', 'Both of these');
+  await team.waitForReceipt(asked);
+  const start = (title: string) => team.command('start', { workflow: 'feature', title, parent: asked.id }, 'PM01');
+  const [one, two] = [await start('One'), await start('Two')];
+  await team.build('One', { 'one.txt': '1' });
+  await team.build('Two', { 'two.txt': '2' });
+  await team.becomes(two, 'waiting', ({ waitsFor }) => waitsFor === 'approval');
+  expect((await team.command('diff', { ticket: two.id })).files).toEqual([{ path: 'two.txt', status: 'added' }]);
+  await expect(team.command('merge', { ticket: asked.id })).rejects.toThrow('has several changes');
+
+  await team.command('cancel', { ticket: one.id });
+  await team.command('approve', { id: (await team.status()).approvals[0].id });
+  await team.becomes(two, 'merged');
+
+  expect(team.git('ls-files', '*.txt')).toBe('two.txt');
+  expect(team.filesOn((await team.becomes(one, 'cancelled')).branch)).toEqual(['one.txt']);
+});
