@@ -1,24 +1,33 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Session } from './session.ts';
 
-/** Starts to count. The result is what server and client have spent since, by the kernel's account. */
+/** Starts to count. The result is what the multiplexer's processes have spent since, by the kernel's account. */
 export function meter({ pids, screen }: Session) {
-  const read = () => ({ at: performance.now(), cpu: pids.map(cpuMs), bytes: screen.bytes });
+  const all = [pids.panes, pids.client, pids.server];
+  const read = () => ({ at: performance.now(), cpu: all.map((pid) => (pid ? cpuMs(pid) : 0)), bytes: screen.bytes });
   const start = read();
   return () => {
     const end = read();
     const elapsed = end.at - start.at;
-    const [server, client] = end.cpu.map((cpu, index) => (100 * (cpu - start.cpu[index])) / elapsed);
+    const [panes, client, server] = end.cpu.map((cpu, index) => (100 * (cpu - start.cpu[index])) / elapsed);
     const bytes = end.bytes - start.bytes;
-    return { cpu: server + client, server, client, bytes, kilobytesPerSecond: bytes / elapsed };
+    return { cpu: panes + client + server, panes, client, server, bytes, kilobytesPerSecond: bytes / elapsed };
   };
 }
 
-/** In MB. `resident` counts a page that server and client share twice, and `own` leaves out pages of files. */
+/**
+ * In MB. `memory` is the kernel's proportional set size, which divides a shared page among all that map it, the
+ * programs in the panes too. `alone` charges us in full, but once, for the pages of files such as Node itself.
+ */
 export function memoryOf({ pids }: Session) {
-  const field = (name: string) =>
-    sum(pids.map((pid) => Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(proc(`${pid}/status`))[1]) * 1024e-6));
-  return { resident: field('VmRSS'), own: field('RssAnon') };
+  const field = (file: string, name: string) =>
+    Object.values(pids).map(
+      (pid) => Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(proc(`${pid}/${file}`))[1]) * 1024e-6,
+    );
+  return {
+    memory: sum(field('smaps_rollup', 'Pss')),
+    alone: sum(field('status', 'RssAnon')) + Math.max(...field('status', 'RssFile')),
+  };
 }
 
 export function quantile(values: number[], share: number) {

@@ -1,11 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { localDate } from '../../src/support/time.ts';
 import { until } from '../support/wait.ts';
 import { median, memoryOf, meter, quantile } from './meter.ts';
 import type { Multiplexer } from './multiplexers.ts';
+import type { Observer } from './observer.ts';
 import { inSession, type Kind, type Session, type Setup } from './session.ts';
 import type { Figures, Table } from './table.ts';
 import { colouredLine, FLOOD_OVER } from './text.mjs';
@@ -20,21 +22,33 @@ export interface Bench {
 }
 
 const loadOf = (panes: number): Kind[] => ['echo', ...new Array(panes - 1).fill('stream')];
+const TAKING_TICKETS: Kind[] = ['echo', 'rest', 'rest', 'rest'];
 const AT_REST: Kind[] = new Array(4).fill('rest');
 /** V8 compacts its heap once, at some moment in the first 20 seconds. That is a cost of starting, not of resting. */
 const SETTLE_MS = 30_000;
 
 export async function load(bench: Bench) {
   const of = await compare(bench, { panes: loadOf(4) }, (session) => underLoad(session, bench.seconds));
+  const withTickets = await compare(
+    { ...bench, muxes: bench.muxes.slice(0, 1) },
+    { panes: TAKING_TICKETS },
+    (session) => whileTicketsFlow(session, bench.seconds),
+  );
   const { table } = bench;
-  const [key, cpu, bytes] = [of('median'), of('cpu'), of('kilobytesPerSecond')];
-  table.row('Key to screen, median', ' ms', key, { text: '2.5 × tmux', limit: 2.5 * key.tmux });
-  table.row('Key to screen, 95th percentile', ' ms', of('p95'), { text: "zellij's median", limit: Number(key.zellij) });
-  table.row('CPU under load', '%', cpu, { text: '3 × tmux', limit: 3 * cpu.tmux });
-  table.row('… of it in the server', '%', of('server'));
-  table.row('Sent to the terminal', ' kB/s', bytes, { text: '0.7 × tmux', limit: 0.7 * bytes.tmux });
-  table.row('Memory, resident', ' MB', of('resident'), { text: '180 MB', limit: 180 });
-  table.row('… of it not mapped from files', ' MB', of('own'));
+  const [key, p95, cpu] = [of('median'), of('p95'), of('cpu')];
+  table.row('Key to screen, median', ' ms', key, { text: '1.75 × tmux', limit: 1.75 * key.tmux });
+  table.row('… 95th percentile', ' ms', p95);
+  table.row('… the same while tickets flow', ' ms', withTickets('p95'), {
+    text: '4 × tmux above',
+    limit: 4 * p95.tmux,
+  });
+  table.row('… tickets a second', '', withTickets('rate'));
+  table.row('CPU under load', '%', cpu, { text: '2 × tmux', limit: 2 * cpu.tmux });
+  table.row('… of it in the process with the panes', '%', of('panes'));
+  table.row('… and in the client', '%', of('client'));
+  table.row('Sent to the terminal', ' kB/s', of('kilobytesPerSecond'), { text: '31 kB/s', limit: 31 });
+  table.row('Memory', ' MB', of('memory'), { text: '135 MB', limit: 135 });
+  table.row('… if nothing else shared its files', ' MB', of('alone'));
 }
 
 export async function flood(bench: Bench) {
@@ -123,13 +137,13 @@ export async function scale(bench: Bench) {
   const growth = Object.fromEntries(bench.muxes.map(({ name }) => [name, many('cpu')[name] / few('cpu')[name]]));
   bench.table.row('CPU with 16 panes against 4', ' ×', growth, { text: 'the growth of the output', limit: 15 / 3 });
   bench.table.row('… key to screen with 16, median', ' ms', many('median'));
-  bench.table.row('… memory with 16, resident', ' MB', many('resident'));
+  bench.table.row('… memory with 16', ' MB', many('memory'));
 }
 
 export async function soak(bench: Bench) {
   const of = await compare(oursOnce(bench), { panes: loadOf(4) }, async (session) => {
     const samples: number[] = [];
-    while (samples.length < 120) samples.push((await underLoad(session, 5, 0)).resident);
+    while (samples.length < 120) samples.push((await underLoad(session, 5, 0)).memory);
     const minute = (number: number) => median(samples.slice(12 * (number - 1), 12 * number));
     return { early: minute(2), middle: minute(6), late: minute(10), most: Math.max(...samples) };
   });
@@ -137,18 +151,42 @@ export async function soak(bench: Bench) {
   bench.table.row('Memory under load, minute 2', ' MB', early);
   bench.table.row('… minute 6', ' MB', of('middle'));
   bench.table.row('… minute 10', ' MB', of('late'), { text: 'flat: within 3%', limit: 1.03 * early.agentteam });
-  bench.table.row('… and the most', ' MB', of('most'), { text: '180 MB', limit: 180 });
+  bench.table.row('… and the most', ' MB', of('most'), { text: '135 MB', limit: 135 });
 }
 
 async function underLoad(session: Session, seconds: number, warmUp = seconds) {
-  const typeFor = (time: number) => {
-    const end = performance.now() + time * 1000;
-    return session.screen.typeWhile(() => performance.now() < end);
-  };
-  await typeFor(warmUp);
+  await typeFor(session.screen, warmUp);
   const spent = meter(session);
-  const delays = await typeFor(seconds);
+  const delays = await typeFor(session.screen, seconds);
   return { ...spent(), ...memoryOf(session), median: median(delays), p95: quantile(delays, 0.95) };
+}
+
+/** Each of three roles gets a task every second and replies, while keys go to the fourth pane. */
+async function whileTicketsFlow({ place: { cwd }, screen }: Session, seconds: number) {
+  const log = join(cwd, 'submitted');
+  const submitted = () => (existsSync(log) ? readFileSync(log, 'utf8').split('\n').length - 1 : 0);
+  const task = async (count: number) => {
+    const stem = join(cwd, `ai_team/tasks/TASK-${localDate(Date.now())}-${101 + count}`);
+    const role = `DEV${11 + (count % 3)}`;
+    // Writing must not block, since this process is timing keys.
+    await writeFile(`${stem}-ADMIN-to-${role}.md`, '# Throttle logins\n');
+    await sleep(600);
+    await writeFile(`${stem}-${role}-to-ADMIN.md`, '---\ntype: reply\nverdict: pass\n---\n# Done\n');
+  };
+  const tasks: Promise<void>[] = [];
+  const timer = setInterval(() => tasks.push(task(tasks.length)), 1000 / 3);
+  await typeFor(screen, seconds);
+  const before = submitted();
+  const delays = await typeFor(screen, seconds);
+  const rate = (submitted() - before) / seconds;
+  clearInterval(timer);
+  await Promise.all(tasks);
+  return { p95: quantile(delays, 0.95), rate };
+}
+
+function typeFor(screen: Observer, seconds: number) {
+  const end = performance.now() + seconds * 1000;
+  return screen.typeWhile(() => performance.now() < end);
 }
 
 const oursOnce = (bench: Bench): Bench => ({ ...bench, muxes: bench.muxes.slice(0, 1), rounds: 1 });

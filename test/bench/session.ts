@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import pidtree from 'pidtree';
 import { until } from '../support/wait.ts';
 import type { Multiplexer, Place } from './multiplexers.ts';
 import { Observer } from './observer.ts';
@@ -10,8 +11,8 @@ export type Kind = 'echo' | 'stream' | 'flood' | 'rest';
 export interface Session {
   place: Place;
   screen: Observer;
-  /** The server and the client. */
-  pids: number[];
+  /** The multiplexer's processes. `panes` is the parent of the programs, and only agentteam has a server beside it. */
+  pids: { panes: number; client: number; server?: number };
   /** The programs in the panes. */
   programs: number[];
   /** Attaches one more client, and waits until it shows every pane. */
@@ -52,7 +53,10 @@ export async function inSession<T>(mux: Multiplexer, setup: Setup, measure: (ses
       () => 'the programs',
     );
     const ids = files.map((file) => readFileSync(file, 'utf8').split(' ').map(Number));
-    return await measure({ place, screen, attach, pids: [ids[0][1], screen.pid], programs: ids.map(([pid]) => pid) });
+    const [parent, inPanes] = [ids[0][1], ids.map(([pid]) => pid)];
+    const server = (await pidtree(parent)).find((pid) => !inPanes.includes(pid));
+    const pids = { panes: parent, client: screen.pid, ...(server && { server }) };
+    return await measure({ place, screen, attach, pids, programs: inPanes });
   } finally {
     mux.stop(place);
     await Promise.all(clients.map((client) => client.close()));
