@@ -22,8 +22,16 @@ export const hello: Request<undefined, Hello> = { method: 'hello' };
 export const status: Request<undefined, Status> = { method: 'status' };
 export const down: Request<undefined, void> = { method: 'down' };
 
+export interface CommandCall {
+  name: string;
+  input: unknown;
+  caller: string;
+  /** The variables of the shell that it was run from, for a command that `takesEnvironment`. */
+  env?: NodeJS.ProcessEnv;
+}
+
 /** Runs a row of the command table. */
-export const command: Request<{ name: string; input: unknown; caller: string }, unknown> = { method: 'command' };
+export const command: Request<CommandCall, unknown> = { method: 'command' };
 /** Why each undelivered ticket waits, by id. */
 export const waiting: Request<undefined, Record<string, Waiting>> = { method: 'waiting' };
 

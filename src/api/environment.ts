@@ -23,16 +23,27 @@ const OUTER_AGENT = [
 ];
 const OUTER = new RegExp(`^(?:${[...OUTER_TERMINAL, ...OUTER_AGENT].join('|')})$`);
 
-/** The environment that every pane starts from. */
-export function paneEnvironment(project: Project): NodeJS.ProcessEnv {
+/** These say where a shell is, and are not settings. */
+const OF_THE_SHELL = /^(?:AGENTTEAM_\w+|PWD|OLDPWD|SHLVL|_)$/;
+
+/** What a shell has that this process lacks, or has with another value. */
+export function newVariables(shell: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(shell).filter(([name, value]) => value !== process.env[name] && !OF_THE_SHELL.test(name)),
+  );
+}
+
+/** The environment that every pane starts from, with any variables that the person has `added` since our start. */
+export function paneEnvironment(project: Project, added: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER.test(name))),
+    ...Object.fromEntries(Object.entries({ ...process.env, ...added }).filter(([name]) => !OUTER.test(name))),
     COLORTERM: 'truecolor',
     TERM_PROGRAM: 'agentteam',
     TERM_PROGRAM_VERSION: version,
     AGENTTEAM_PROJECT: project.root,
     SSH_AUTH_SOCK: sshAgentLink(project.root),
-    PATH: [installShim(project), process.env.PATH].join(delimiter),
+    // Ours stays at the end, so that a restart from cron or a bare SSH command still finds the agent.
+    PATH: [installShim(project), added.PATH, process.env.PATH].filter(Boolean).join(delimiter),
   };
 }
 

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import type { Colours } from '../terminal/queries.ts';
 
 /** The colours of the terminal that the person last used, in any project, for a team that starts without one. */
-function savedColours(): Partial<Colours> {
+export function savedColours(): Partial<Colours> {
   try {
     const { foreground, background } = JSON.parse(readFileSync(coloursFile(), 'utf8'));
     return {

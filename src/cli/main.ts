@@ -1,4 +1,5 @@
-import { hasCode, messageOf, UserError } from '../support/errors.ts';
+import { hasCode, UserError } from '../support/errors.ts';
+import { explain } from '../support/native-modules.ts';
 import { inert } from '../support/text.ts';
 import { attachAtOnce } from './attach.ts';
 import { becomeProcess } from './processes.ts';
@@ -11,7 +12,7 @@ try {
   await becomeProcess(args);
   if (!(await attachAtOnce(args))) await runCommand(args);
 } catch (error) {
-  console.error(process.env.AGENTTEAM_DEBUG ? error : `agentteam: ${inert(messageOf(error))}`);
+  console.error(process.env.AGENTTEAM_DEBUG ? error : `agentteam: ${inert(explain(error))}`);
   process.exitCode = error instanceof UserError ? error.exitCode : 1;
 }
 

@@ -1,4 +1,5 @@
-import { callCommand, requireSameProtocol, requireServer } from '../api/client.ts';
+import { requireSameProtocol, requireServer } from '../api/client.ts';
+import * as contract from '../api/contract.ts';
 import { roleIds } from '../config/project.ts';
 import { loadProject, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
@@ -23,17 +24,24 @@ export async function execute(command: Command, given: unknown, call: Call): Pro
   }
   const client = await requireServer(root);
   requireSameProtocol(client);
-  return callCommand(client, command.name, given, call.caller).finally(client.close);
+  const env = command.takesEnvironment ? process.env : undefined;
+  return client.rpc
+    .sendRequest(contract.command, { name: command.name, input: given, caller: call.caller, env })
+    .finally(client.close);
 }
 
 /** Runs a command inside the server, on the team as it stands there. */
-export async function executeLive(command: Command, given: unknown, caller: string, team: LiveTeam): Promise<unknown> {
+export async function executeLive(
+  command: Command,
+  { input: given, caller, env }: contract.CommandCall,
+  team: LiveTeam,
+): Promise<unknown> {
   if (command.where === 'anywhere' || command.shellOnly)
     throw new UsageError(`Run \`agentteam ${command.name}\` from a shell.`);
   const input = admit(command, given, caller);
   const { project } = team.store.getState();
   const records = () => team.refresh();
-  const output = await command.run(input, { caller, cwd: project.root, write: () => {}, project, records, team });
+  const output = await command.run(input, { caller, cwd: project.root, write: () => {}, project, records, team, env });
   team.refresh();
   return output;
 }

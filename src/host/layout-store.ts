@@ -7,7 +7,7 @@ import { UserError } from '../support/errors.ts';
 import { logFault } from '../support/log.ts';
 import { Pane } from '../terminal/pane.ts';
 import type { Program } from '../terminal/pty.ts';
-import { type Colours, terminalColours } from '../terminal/queries.ts';
+import { type Colours, terminalColours, themeReport } from '../terminal/queries.ts';
 import { PaneSizes } from './pane-sizes.ts';
 import type { RolePanes } from './role-panes.ts';
 
@@ -84,18 +84,27 @@ export class LayoutStore extends EventEmitter<LayoutEvents> {
   }
 
   learnColours(colours: Partial<Colours>): void {
+    const { background } = terminalColours;
     for (const layer of ['foreground', 'background'] as const) {
       const colour = colours[layer];
       if (!colour || !COLOUR.test(colour)) continue;
       terminalColours[layer] = colour;
       this.saved.colours[layer] = colour;
     }
+    if (terminalColours.background !== background) this.#reportTheme();
     this.emit('save');
   }
 
   /** Ends the shells. They stay in the saved layout, and the next host opens them again. */
   async close(): Promise<void> {
     await Promise.all([...this.#shells.values()].map((pane) => pane.end()));
+  }
+
+  #reportTheme(): void {
+    for (const id of [...this.#shells.keys(), ...this.#roles.slots.map((slot) => slot.id)]) {
+      const pane = this.pane(id);
+      if (pane?.screen.followsTheme()) pane.write(themeReport());
+    }
   }
 
   #startShell(id: string, folder: string | undefined): void {

@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import type { Connection } from '../api/connection.ts';
 import { paneEnvironment } from '../api/environment.ts';
 import * as contract from '../api/host.ts';
+import { savedColours } from '../api/saved-colours.ts';
 import type { Project } from '../config/project.ts';
 import { loadLayout, saveLayout } from './layout-file.ts';
 
@@ -27,16 +28,17 @@ export class HostLink extends EventEmitter<{ state: [now: contract.PaneState] }>
     const early: contract.PaneState[] = [];
     this.rpc.onNotification(contract.paneStates, (states) => early.push(...states));
 
+    const layout = loadLayout(workspace);
     const sentAt = Date.now();
     const joined = await this.rpc.sendRequest(contract.join, {
       protocol: contract.HOST_PROTOCOL,
-      layout: loadLayout(workspace),
+      layout: { ...layout, colours: { ...layout.colours, ...savedColours() } },
       shell,
     });
     this.#clockOffset = clockOffset(sentAt, joined.now, Date.now());
     this.#take([...joined.panes, ...early]);
     this.rpc.onNotification(contract.paneStates, (states) => this.#take(states));
-    this.rpc.onNotification(contract.saveLayout, (layout) => saveLayout(workspace, layout));
+    this.rpc.onNotification(contract.saveLayout, (changed) => saveLayout(workspace, changed));
     saveLayout(workspace, joined.layout);
   }
 

@@ -19,11 +19,14 @@ interface LaunchMemo extends AgentChoice {
   folder: string;
   conversation: string;
   resumed: boolean;
+  /** Never journaled, as it may hold keys. */
+  shellVariables?: NodeJS.ProcessEnv;
 }
 
 /** What the host needs to start a role's agent, in its old conversation where that can be. */
-export async function launchFor({ project, history }: TeamState, { role, profile }: RoleRunner): Promise<Launch> {
-  const base = paneEnvironment(project);
+export async function launchFor({ project, history }: TeamState, runner: RoleRunner): Promise<Launch> {
+  const { role, profile, shellVariables } = runner;
+  const base = paneEnvironment(project, shellVariables);
   const queryFor = (id: string): ConversationQuery => conversationQuery(project, role, id, base);
   const last = history.roles.current.get(role.id);
   const saved = last?.agent === role.agent && (await profile.findConversation?.(queryFor(last.id)).catch(logFault));
@@ -31,7 +34,7 @@ export async function launchFor({ project, history }: TeamState, { role, profile
 
   const { files, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
   const { agent, model, folder } = role;
-  const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder };
+  const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder, shellVariables };
   return { program, files, memo, rules: { screen: profile.screen, interrupt: profile.interrupt } };
 }
 

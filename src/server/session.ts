@@ -19,9 +19,9 @@ export function openSession(team: LiveTeam, socket: Socket, stop: () => void): v
   rpc.onRequest(contract.status, () => statusOf(team.refresh(), team.features));
   rpc.onRequest(contract.down, () => guard.change(stop));
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
-  rpc.onRequest(contract.command, ({ name, input, caller }) => {
-    const command = requireCommand(name);
-    const run = (): Promise<unknown> => executeLive(command, input, caller, team);
+  rpc.onRequest(contract.command, (call) => {
+    const command = requireCommand(call.name);
+    const run = (): Promise<unknown> => executeLive(command, call, team);
     return command.readOnly ? run() : guard.change(run);
   });
   rpc.onRequest(contract.attach, () => ({

@@ -61,7 +61,8 @@ export class Supervisor {
     if (!process) return true;
 
     this.#recordLaunch(process);
-    const { agent, model, folder, conversation } = launchMemoOf(process);
+    const { agent, model, folder, conversation, shellVariables = {} } = launchMemoOf(process);
+    runner.shellVariables = shellVariables;
     const { roles } = team.history;
     const { role } = runner;
     const same = agent === role.agent && model === role.model && folder === role.folder;

@@ -19,6 +19,8 @@ export interface FilesCall extends Call {
 
 export interface ServerCall extends FilesCall {
   team: LiveTeam;
+  /** The caller's variables, if the command `takesEnvironment` and was run from a shell. */
+  env?: NodeJS.ProcessEnv;
 }
 
 interface Calls {
@@ -52,6 +54,8 @@ export interface Command<
   mcp?: 'anyone' | 'roles';
   /** It talks to the person as it runs, so the server cannot run it for a client. */
   shellOnly?: boolean;
+  /** The server is given the variables of the shell that runs it. */
+  takesEnvironment?: boolean;
   /** Left out of help: for our own use. */
   hidden?: boolean;
   run(input: z.output<Input>, call: Calls[Where]): Output | Promise<Output>;

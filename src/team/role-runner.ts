@@ -38,6 +38,8 @@ export class RoleRunner {
   /** The ticket that is being prepared. */
   taking: string | null = null;
   heldOff: RoleView['heldOff'] = null;
+  /** What the shell of the last `restart` had and the team lacks. Its agent keeps these through later starts. */
+  shellVariables: NodeJS.ProcessEnv = {};
   #turn: Turn = { tickets: [], firstTask: null, beganAt: 0, byPerson: false };
   #enteredAt = 0;
 

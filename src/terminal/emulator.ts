@@ -3,7 +3,7 @@ import xterm, { type IBufferCell, type IBufferLine, type Terminal } from '@xterm
 import type { Cursor, Modes, Row, Scrollback } from './cells.ts';
 import { followExtraModes } from './extra-modes.ts';
 import { STATUS_OSC, STATUS_QUERY, StatusTracker } from './program-status.ts';
-import { answerQueries } from './queries.ts';
+import { answerQueries, followThemeMode } from './queries.ts';
 import { type RawLine, toRow } from './rows.ts';
 import type { ProgramStatus, Screen } from './screen.ts';
 import { CurrentUnicode } from './unicode.ts';
@@ -20,6 +20,8 @@ export class Emulator implements Screen {
   offer: { text: string } | null = null;
   /** How often the program has rung the bell. */
   bells = 0;
+  /** Whether the program has asked to be told when the terminal turns dark or light. */
+  readonly followsTheme: () => boolean;
   readonly #terminal: Terminal;
   readonly #extraModes: ReturnType<typeof followExtraModes>;
   readonly #core: XtermCore;
@@ -60,6 +62,7 @@ export class Emulator implements Screen {
       return true;
     });
     answerQueries(terminal.parser, answer);
+    this.followsTheme = followThemeMode(terminal.parser, answer);
     this.#extraModes = followExtraModes(terminal, answer);
     this.#terminal = terminal;
     this.#core = new XtermCore(terminal);

@@ -15,6 +15,44 @@ const COLOUR_QUERIES = [
   [11, 'background'],
 ] as const;
 
+/** The private mode in which a program is told of each change of theme. */
+const THEME_MODE = 2031;
+const THEME_QUERY = 996;
+
+/** Says whether the terminal is dark or light. */
+export function themeReport(): string {
+  const [red = 0, green = 0, blue = 0] = terminalColours.background
+    .slice('rgb:'.length)
+    .split('/')
+    .map((digits) => Number.parseInt(digits, 16) / (16 ** digits.length - 1));
+  return `\x1b[?997;${0.299 * red + 0.587 * green + 0.114 * blue < 0.5 ? 1 : 2}n`;
+}
+
+/** Answers questions about the theme. Returns the way to tell whether the program wants to hear of changes. */
+export function followThemeMode(parser: IParser, answer: (reply: string) => void): () => boolean {
+  let wanted = false;
+  // A handler that returns false leaves the sequence to xterm, which knows the other modes.
+  for (const final of ['h', 'l']) {
+    parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+      if (modes.includes(THEME_MODE)) wanted = final === 'h';
+      return false;
+    });
+  }
+  parser.registerEscHandler({ final: 'c' }, () => {
+    wanted = false;
+    return false;
+  });
+  parser.registerCsiHandler({ prefix: '?', intermediates: '$', final: 'p' }, ([mode]) => {
+    if (mode === THEME_MODE) answer(`\x1b[?${THEME_MODE};${wanted ? 1 : 2}$y`);
+    return mode === THEME_MODE;
+  });
+  parser.registerCsiHandler({ prefix: '?', final: 'n' }, ([query]) => {
+    if (query === THEME_QUERY) answer(themeReport());
+    return query === THEME_QUERY;
+  });
+  return () => wanted;
+}
+
 /** Answers the queries that xterm leaves to its host. */
 export function answerQueries(parser: IParser, answer: (reply: string) => void): void {
   for (const [code, name] of COLOUR_QUERIES) {

@@ -1,9 +1,11 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { recorded, recorder } from '../support/recorder.ts';
+import { AGENTTEAM } from '../support/sandbox.ts';
 import { writeFiles } from '../support/scratch.ts';
-import { startTeam } from '../support/team.ts';
+import { openScreen } from '../support/screen.ts';
+import { makeTeam, startTeam } from '../support/team.ts';
 
 const PULL_REQUEST = '\x1b]8;;https://example.com/pull/7\x07the pull request\x1b]8;;\x07';
 
@@ -66,4 +68,51 @@ test('keys work on a Russian layout, and a mouse report that comes in parts is n
   await gets('\x1b[<64;3;2M');
   screen.type('\x1b');
   await gets('\x1b');
+});
+
+test('an agent is told of a white terminal from its start, hears of a new theme, and `up` remembers it', async () => {
+  const agents = { asks: recorder('\x1b[?2031h\x1b]11;?\x07\x1b[?996n') };
+  const team = makeTeam({ roles: { PM01: { agent: 'asks' } }, config: { agents } });
+  const screen = openScreen({ command: AGENTTEAM, cwd: team.root, env: team.env });
+  let background = 'rgb:ffff/ffff/ffff';
+  const report = () => `\x1b]11;${background}\x1b\\`;
+  screen.terminal.parser.registerOscHandler(11, () => {
+    screen.type(report());
+    return true;
+  });
+  await screen.waitFor('ready PM01');
+  const light = `${report()}\x1b[?997;2n`;
+  await expect.poll(() => recorded(team, 'PM01')).toBe(light);
+
+  background = 'rgb:1e1e/1e1e/1e1e';
+  screen.type('\x1b[?997;1n');
+  await expect.poll(() => recorded(team, 'PM01')).toBe(`${light}\x1b[?997;1n`);
+
+  await expect.poll(() => readFileSync(join(team.home, '.local/state/agentteam/colours.json'), 'utf8')).toContain('1e');
+  await team.json('down');
+  // As in a project that has never had a screen.
+  rmSync(join(team.root, 'ai_team/patrol_logs/layout.json'));
+  await team.json('up');
+  await expect.poll(() => recorded(team, 'PM01')).toBe(`${light}\x1b[?997;1n${report()}\x1b[?997;1n`);
+});
+
+test('`restart` gives an agent the variables of its shell, and the agent keeps them', async () => {
+  const team = await startTeam({ roles: { PM01: { env: { FIXED: 'config' } } } });
+  const role = team.role('PM01');
+  const startNumber = async (count: number) => {
+    await expect.poll(() => role.values('env').length, { timeout: 20_000 }).toBe(count);
+    return role.values('env').at(-1);
+  };
+  await startNumber(1);
+  const env = { NEW_KEY: 'a secret', FIXED: 'shell', PATH: '/opt/new', CLAUDECODE: '1' };
+  expect((await team.cli(['restart', 'PM01'], { env })).stderr).toBe('');
+  const given = await startNumber(2);
+  expect(given).toMatchObject({ NEW_KEY: 'a secret', FIXED: 'config' });
+  expect(given.PATH).toContain(`:/opt/new:${team.env.PATH}`);
+  expect(given.CLAUDECODE).toBeUndefined();
+
+  await team.killServer();
+  await team.command('restart', { role: 'PM01' });
+  expect((await startNumber(3)).NEW_KEY).toBe('a secret');
+  expect(JSON.stringify(team.journal())).not.toContain('a secret');
 });

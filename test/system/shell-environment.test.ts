@@ -66,3 +66,19 @@ test.each([[['restart', 'PM01']], [['down']]])('%j ends a dev server, and spares
   expect([devServer, orphan, mine].map(isRunning)).toEqual([false, true, true]);
   expect((await tmux('has-session', '-t', 'mine')).exitCode).toBe(0);
 });
+
+test('where the native modules cannot load for lack of glibc, the error says so', async () => {
+  const team = makeTeam({ roles: ['PM01'] });
+  // What a Node for musl does with them, and says of itself.
+  writeFiles(team.home, {
+    'musl.cjs': `process.report.getReport = () => ({ header: {} });
+      process.dlopen = () => {
+        throw Object.assign(new Error('Error loading shared library ld-linux-x86-64.so.2'), { code: 'ERR_DLOPEN_FAILED' });
+      };`,
+  });
+  const env = { NODE_OPTIONS: `--require ${join(team.home, 'musl.cjs')}` };
+  for (const command of ['up', 'doctor']) {
+    const { exitCode, stdout, stderr } = await team.cli([command], { env });
+    expect([exitCode, stdout + stderr]).toEqual([1, expect.stringContaining('as on Alpine')]);
+  }
+});

@@ -6,8 +6,9 @@ import { runtimeFile } from '../../api/runtime.ts';
 import { instructionsFor } from '../../config/instructions.ts';
 import type { Project } from '../../config/project.ts';
 import { loadProject } from '../../features/load.ts';
-import { messageOf, UserError } from '../../support/errors.ts';
+import { UserError } from '../../support/errors.ts';
 import { packageRoot } from '../../support/install.ts';
+import { explain } from '../../support/native-modules.ts';
 import { CONFIG_FILE, requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
 import type { Finding } from './doctor.ts';
@@ -38,7 +39,7 @@ async function attempt(
   try {
     return { check, result: 'ok', detail: await probe() };
   } catch (error) {
-    return { check, result: otherwise, detail: messageOf(error) };
+    return { check, result: otherwise, detail: explain(error) };
   }
 }
 
