@@ -30,6 +30,10 @@ export class Painter {
     return this.#focus;
   }
 
+  get screenNumber(): number {
+    return this.#picture?.screenNumber ?? 0;
+  }
+
   /** The cursor and the terminal's modes follow the keys at once, and do not wait for the next picture. */
   focusOn(id: string): void {
     if (id !== this.#focus) this.#flushSoon();

@@ -34,8 +34,9 @@ export class Pictures {
     const { dialog, size } = state;
     // At once, since a dialog such as the pager learns from this how far the next key scrolls.
     if (dialog !== this.#state?.dialog || size !== this.#state?.size) {
-      const room = dialog && { cols: Math.min(dialog.width, size.cols), rows: size.rows - 1 };
-      this.#dialog = room && { element: dialog.view(room), room };
+      const box = dialog && !dialog.fullScreen ? dialog : null;
+      const room = box && { cols: Math.min(box.width, size.cols), rows: size.rows - 1 };
+      this.#dialog = room && room.cols > 0 ? { element: box.view(room), room } : null;
     }
     this.#state = state;
     if (this.#due) return;
@@ -46,8 +47,12 @@ export class Pictures {
     });
   }
 
-  #draw(state: UiState): void {
-    const { size, focus, copies } = state;
+  #compose(state: UiState): Content {
+    const { size, dialog, focus, copies } = state;
+    if (dialog?.fullScreen) {
+      const overlay = { x: 0, y: 0, width: size.cols, height: size.rows, rows: dialog.rows(size) };
+      return { layers: [], panes: [], overlay, cursor: dialog.cursor ?? { x: 0, y: 0, visible: false } };
+    }
     const layers = chromeOf(state, this.#keymap, this.#readOnly, this.#regions);
     const panes: Picture['panes'] = [];
     let cursor: Cursor | null = null;
@@ -59,23 +64,30 @@ export class Pictures {
     }
     if (this.#dialog) this.#dialog.drawn ??= overlayOf(this.#dialog, size);
     const { overlay = null, caret = cursor } = this.#dialog?.drawn ?? {};
+    return { layers, panes, overlay, cursor: caret };
+  }
 
+  #draw(state: UiState): void {
+    const { size, screenNumber } = state;
+    const { layers, panes, overlay, cursor } = this.#compose(state);
     const before = this.#sent;
     const places = [...layers, overlay].map((it) => it && [it.x, it.y, it.width, it.height]);
     const now = {
       size,
       places: JSON.stringify([places, panes]),
       layers: layers.map(({ rows }) => JSON.stringify(rows)),
-      rest: JSON.stringify([overlay, caret]),
+      rest: JSON.stringify([overlay, cursor, screenNumber]),
     };
     this.#sent = now;
     const clear = size === before.size ? null : size;
     const whole = clear !== null || now.places !== before.places;
     const changed = layers.filter((_, index) => whole || now.layers[index] !== before.layers[index]);
-    if (changed.length === 0 && now.rest === before.rest) return;
-    this.#send({ clear, whole, layers: changed, panes, overlay, cursor: caret });
+    if (!whole && changed.length === 0 && now.rest === before.rest) return;
+    this.#send({ clear, whole, layers: changed, panes, overlay, cursor, screenNumber });
   }
 }
+
+type Content = Pick<Picture, 'layers' | 'panes' | 'overlay' | 'cursor'>;
 
 interface DialogView {
   element: ReactElement;

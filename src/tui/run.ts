@@ -100,7 +100,7 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
     toPane: (input) => host.sendNotification(panes.input, input),
     toUi(tokens, count) {
       summarize();
-      ui.sendNotification(threads.tokens, { tokens, count });
+      ui.sendNotification(threads.tokens, { tokens, count, screenNumber: painter.screenNumber });
     },
   });
   ui.onNotification(threads.route, (route) => {

@@ -40,8 +40,17 @@ export const open: Request<Opening, { prefix: string; mouse: boolean }> = { meth
 export const resized: Notification<Size> = { method: 'resized' };
 /** Sent before whatever needs it, since a pane changes too often to report each time. */
 export const paneSummaries: Notification<[id: string, PaneSummary][]> = { method: 'pane-summaries' };
-/** Input that does not go straight to a pane. `count` numbers the messages that may change where later keys go. */
-export const tokens: Notification<{ tokens: Token[]; count: number }> = { method: 'tokens' };
+
+/** Input that does not go straight to a pane. */
+export interface Typed {
+  tokens: Token[];
+  /** Numbers the messages that may change where later keys go. */
+  count: number;
+  /** That of the picture which was on the terminal. */
+  screenNumber: number;
+}
+
+export const tokens: Notification<Typed> = { method: 'tokens' };
 /** A pane's program would like to have this copied. */
 export const offered: Notification<string> = { method: 'offered' };
 
@@ -74,6 +83,8 @@ export interface Picture {
   overlay: Layer | null;
   /** Null for that of the focused pane. */
   cursor: Cursor | null;
+  /** See `UiState`. */
+  screenNumber: number;
 }
 
 export const picture: Notification<Picture> = { method: 'picture' };

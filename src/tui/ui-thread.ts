@@ -96,7 +96,7 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
   rpc.onNotification(threads.paneSummaries, (news) => {
     for (const [id, summary] of news) summaries.set(id, summary);
   });
-  rpc.onNotification(threads.tokens, ({ tokens, count }) => router.take(tokens, count));
+  rpc.onNotification(threads.tokens, (typed) => router.take(typed));
   rpc.onNotification(threads.offered, (offer) => noteOffer(ui, offer));
   rpc.onNotification(panes.layoutChanged, (news) => store.setState((state) => withNews(state, news)));
   server.store.subscribe((news) => store.setState((state) => withNews(state, { ...news, now: Date.now() })));

@@ -35,6 +35,8 @@ export interface UiState extends SharedLayout, ServerState {
   /** The prefix has been pressed, and the next key is a command. */
   prefixed: boolean;
   dialog: Dialog | null;
+  /** Goes up when something takes the keys that the person could not foresee. Keys typed before it is drawn are dropped. */
+  screenNumber: number;
   message: { text: string; tone: 'plain' | 'error' } | null;
   tree: TreeState;
   /** The time from which ages are counted. */
@@ -58,6 +60,7 @@ export function initialState(server: ServerState, layout: SharedLayout, size: Si
     treeHidden: false,
     prefixed: false,
     dialog: null,
+    screenNumber: 0,
     message: null,
     tree: INITIAL_TREE,
     now: Date.now(),
@@ -102,6 +105,11 @@ export function attempt(ui: Ui, work: () => Promise<string | undefined>): void {
 
 export function openDialog(ui: Ui, dialog: Dialog): void {
   ui.store.setState({ dialog });
+}
+
+/** For a dialog that comes late, or that the person did not name. Null leaves the keys to what has the focus. */
+export function openUnseen(ui: Ui, dialog: Dialog | null): void {
+  ui.store.setState(({ screenNumber }) => ({ dialog, screenNumber: screenNumber + 1 }));
 }
 
 /** In the order of their numbers: roles keep theirs wherever they are moved. */

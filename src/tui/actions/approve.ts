@@ -3,6 +3,7 @@ import type { TicketDiff } from '../../features/changes/index.ts';
 import { messageOf } from '../../support/errors.ts';
 import { oneLine, plural } from '../../support/text.ts';
 import { type Field, form } from '../dialogs/form.tsx';
+import { openWhenReady } from '../dialogs/opening.tsx';
 import { pager } from '../dialogs/pager.tsx';
 import { renderDiff } from '../diff.ts';
 import { renderMarkdown } from '../markdown.ts';
@@ -13,7 +14,7 @@ const USUAL_STEP = 'the usual step';
 
 /** One screen with all that an approval is for. It approves by id, so an edit made meanwhile is not approved. */
 export function reviewApproval(ui: Ui, reference: string): void {
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Opening the approval…', async () => {
     const detail = await ui.command<ApprovalDetail>('approval', { id: reference });
     // Outside a repository there is no diff, and the reason stands in its place.
     const change = await ui.command<TicketDiff>('diff', { ticket: detail.ticket, thread: true }).catch(messageOf);
@@ -21,11 +22,7 @@ export function reviewApproval(ui: Ui, reference: string): void {
       { key: 'y', label: 'approve', run: () => decide(ui, 'approve', detail, {}) },
       { key: 'n', label: 'reject', run: () => askWhy(ui, detail) },
     ];
-    openDialog(
-      ui,
-      pager({ title: `Approve ${detail.summary}?`, render: (width) => render(detail, change, width), actions }),
-    );
-    return undefined;
+    return pager({ title: `Approve ${detail.summary}?`, render: (width) => render(detail, change, width), actions });
   });
 }
 

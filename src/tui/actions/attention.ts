@@ -1,9 +1,10 @@
 import type { Attention } from '../../api/status.ts';
 import { confirm } from '../dialogs/confirm.tsx';
+import { openWhenReady } from '../dialogs/opening.tsx';
 import { focusOn } from '../focus.ts';
-import { attempt, openDialog, type Ui } from '../ui.ts';
-import { reviewApproval } from './approve.ts';
+import { attempt, openUnseen, type Ui } from '../ui.ts';
 import { readTicket } from './read.ts';
+import { review } from './review.ts';
 
 /** Presses this close together go through the list. After longer, it begins at the oldest again. */
 const ROUND_MS = 60_000;
@@ -35,22 +36,22 @@ function visit(ui: Ui, { kind, key, text, role, ticket }: Attention): void {
   const release = run('release', { ticket }, 'Released.');
   const waiting = ui.store.getState().snapshot.tickets.find(({ id }) => id === ticket)?.waiting;
   focusOn(ui, role);
+  openUnseen(ui, null);
   if (kind === 'ticket' && ticket) readTicket(ui, ticket);
-  else if (kind === 'approval') reviewApproval(ui, key);
-  else if (kind === 'thread') openDialog(ui, confirm('Let this thread go on?', text, release));
+  else if (kind === 'approval') review(ui, key);
+  else if (kind === 'thread') openUnseen(ui, confirm('Let this thread go on?', text, release));
   else if (kind === 'role') ui.say(text);
   else if (role && waiting?.reason === 'unknown') offerToDeliver(ui, role, text, release);
-  else openDialog(ui, confirm('Dismiss this notice?', text, run('dismiss', { key })));
+  else openUnseen(ui, confirm('Dismiss this notice?', text, run('dismiss', { key })));
 }
 
 /** The question covers the pane, so it quotes the screen that the person is to vouch for. */
 function offerToDeliver(ui: Ui, role: string, reason: string, deliver: () => void): void {
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Reading its screen…', async () => {
     const { text } = await ui.command<{ text: string }>('capture', { role });
     const lines = text.split('\n').filter((line) => line.trim());
     const quoted = lines.slice(-SCREEN_LINES).map((line) => `> ${line.trim()}`);
     const warning = 'Its prompt would be pasted there, and Enter pressed.';
-    openDialog(ui, confirm('Deliver it anyway?', [`${reason} ${warning}`, '', ...quoted].join('\n'), deliver));
-    return undefined;
+    return confirm('Deliver it anyway?', [`${reason} ${warning}`, '', ...quoted].join('\n'), deliver);
   });
 }

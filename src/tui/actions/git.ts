@@ -2,10 +2,11 @@ import type { TicketSummary } from '../../api/tickets.ts';
 import type { MergeReport, TicketDiff, UndoReport } from '../../features/changes/index.ts';
 import { fileLines } from '../../git/file-lines.ts';
 import { oneLine, plural } from '../../support/text.ts';
+import { openWhenReady } from '../dialogs/opening.tsx';
 import { pager } from '../dialogs/pager.tsx';
 import { renderDiff } from '../diff.ts';
 import { style, wrap } from '../styled-text.ts';
-import { attempt, openDialog, type Ui } from '../ui.ts';
+import { attempt, type Ui } from '../ui.ts';
 
 const DIFF_WIDTH = 140;
 
@@ -29,13 +30,12 @@ export const GIT_TREE_KEYS: {
 ];
 
 function showDiff(ui: Ui, ticket: TicketSummary, thread: boolean): void {
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Reading the diff…', async () => {
     const diff = await ui.command<TicketDiff>('diff', { ticket: ticket.id, thread });
     if (diff.files.length === 0) return `${nameOf(ticket, thread)} has no changes.`;
     const actions = [{ key: 'u', label: 'undo', run: () => offerUndo(ui, ticket, { thread, redo: false }) }];
     const title = `${nameOf(ticket, thread)}: ${ticket.title}`;
-    openDialog(ui, pager({ title, render: (width) => renderDiff(diff, width), actions, width: DIFF_WIDTH }));
-    return undefined;
+    return pager({ title, render: (width) => renderDiff(diff, width), actions, width: DIFF_WIDTH });
   });
 }
 
@@ -47,7 +47,7 @@ function offerUndo(ui: Ui, ticket: TicketSummary, options: { thread: boolean; re
       const { files } = await ui.command<UndoReport>('undo', { ...input, yes: true });
       return `${verb}ne: ${plural(files.length, 'file')} changed.${options.redo ? '' : ' U takes that back.'}`;
     });
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Finding what would change…', async () => {
     const { files, branch, notes } = await ui.command<UndoReport>('undo', { ...input, dryRun: true });
     const text = [
       `This changes ${plural(files.length, 'file')} ${branch ? `on ${branch}` : 'in your checkout'}.`,
@@ -57,8 +57,7 @@ function offerUndo(ui: Ui, ticket: TicketSummary, options: { thread: boolean; re
     ];
     const render = (width: number): string[] => text.flatMap((line) => wrap(line, width, { keepIndent: true }));
     const actions = [{ key: 'y', label: verb.toLowerCase(), run: agree }];
-    openDialog(ui, pager({ title: `${verb} ${nameOf(ticket, options.thread)}?`, render, actions }));
-    return undefined;
+    return pager({ title: `${verb} ${nameOf(ticket, options.thread)}?`, render, actions });
   });
 }
 
@@ -68,12 +67,11 @@ function offerMerge(ui: Ui, ticket: TicketSummary): void {
       const { files, into } = await ui.command<MergeReport>('merge', { ticket: ticket.id });
       return `Merged ${plural(files.length, 'file')} into ${into}.`;
     });
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Reading the diff…', async () => {
     const diff = await ui.command<TicketDiff>('diff', { ticket: ticket.id, thread: true });
     const title = `Merge ${nameOf(ticket, true)} into your branch?`;
     const actions = [{ key: 'y', label: 'merge', run: agree }];
-    openDialog(ui, pager({ title, render: (width) => renderDiff(diff, width), actions, width: DIFF_WIDTH }));
-    return undefined;
+    return pager({ title, render: (width) => renderDiff(diff, width), actions, width: DIFF_WIDTH });
   });
 }
 

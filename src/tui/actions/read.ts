@@ -2,33 +2,33 @@ import type { TicketDetail, TicketSummary } from '../../api/tickets.ts';
 import { type Moment, momentLine } from '../../api/timeline.ts';
 import { oneLine } from '../../support/text.ts';
 import { isPerson } from '../../tickets/address.ts';
+import { openWhenReady } from '../dialogs/opening.tsx';
 import { pager } from '../dialogs/pager.tsx';
 import { wrap } from '../styled-text.ts';
 import { renderTickets } from '../ticket-text.ts';
 import { ticketsOf } from '../tree/state.ts';
-import { attempt, openDialog, type Ui } from '../ui.ts';
+import { attempt, type Ui } from '../ui.ts';
 import { answerTicket } from './write.ts';
 
 /** Opens a ticket with everything that answers it. */
 export function readTicket(ui: Ui, id: string): void {
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Opening the ticket…', async () => {
     const { snapshot, tree } = ui.store.getState();
     const ids = withAnswers(id, ticketsOf(snapshot, tree));
     const tickets = await Promise.all(ids.map((ticket) => ui.command<TicketDetail>('show', { ticket })));
     const mine = tickets.findLast(({ to }) => isPerson(to));
     const actions = mine && !mine.archived ? [{ key: 'a', label: 'answer', run: () => answerTicket(ui, mine) }] : [];
-    openDialog(ui, pager({ title: id, render: (width) => renderTickets(tickets, width), actions }));
-    if (mine && !ui.readOnly) await Promise.all(ids.map((ticket) => ui.command('mark-read', { ticket })));
-    return undefined;
+    if (mine && !ui.readOnly)
+      attempt(ui, () => Promise.all(ids.map((ticket) => ui.command('mark-read', { ticket }))).then(() => undefined));
+    return pager({ title: id, render: (width) => renderTickets(tickets, width), actions });
   });
 }
 
 export function showTimeline(ui: Ui, id: string): void {
-  attempt(ui, async () => {
+  openWhenReady(ui, 'Opening the timeline…', async () => {
     const moments = await ui.command<Moment[]>('timeline', { ticket: id });
     const render = (width: number): string[] => moments.flatMap((it) => wrap(oneLine(momentLine(it)), width));
-    openDialog(ui, pager({ title: `Timeline of ${id}`, render }));
-    return undefined;
+    return pager({ title: `Timeline of ${id}`, render });
   });
 }
 

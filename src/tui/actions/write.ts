@@ -2,7 +2,7 @@ import type { TicketSummary } from '../../api/tickets.ts';
 import { messageOf } from '../../support/errors.ts';
 import { VERDICTS } from '../../tickets/ticket.ts';
 import { type Field, form } from '../dialogs/form.tsx';
-import { openDialog, type Ui } from '../ui.ts';
+import { openDialog, openUnseen, type Ui } from '../ui.ts';
 
 export function newTicket(ui: Ui, body = ''): void {
   const { snapshot, lastPane } = ui.store.getState();
@@ -37,5 +37,5 @@ function ask(
       (failure) => ask(ui, title, filled, command, fixed, messageOf(failure)),
     );
   };
-  openDialog(ui, form({ title, fields, submit, error }));
+  (error ? openUnseen : openDialog)(ui, form({ title, fields, submit, error }));
 }

@@ -1,17 +1,38 @@
 import { Box, Text } from 'ink';
 import type { ReactElement, ReactNode } from 'react';
 import { oneLine } from '../../support/text.ts';
+import type { Cursor, Row } from '../../terminal/cells.ts';
 import type { Key } from '../input/keys.ts';
+import type { MouseEvent } from '../input/mouse.ts';
 import type { Size } from '../layout.ts';
 
-/** A box over the panes that takes every key. It is a value: a key yields the next one, or null to close. */
-export interface Dialog {
-  /** The width that it would like. */
-  width: number;
+/** Something over the panes that takes every key. It is a value: a key yields the next one, or null to close. */
+export type Dialog = BoxDialog | FullScreen;
+
+interface TakesKeys {
   /** The prefix closes any other dialog, and starts a command. */
   holdsDraft?: boolean;
-  view(room: Size): ReactElement;
+  /** It stands in for one that is being fetched. */
+  loading?: boolean;
   onKey(key: Key): Dialog | null;
+}
+
+export interface BoxDialog extends TakesKeys {
+  fullScreen?: false;
+  /** The width that it would like. */
+  width: number;
+  view(room: Size): ReactElement;
+}
+
+/** It covers the status line too, so it shows the store's `message` itself. The panes keep their sizes meanwhile. */
+interface FullScreen extends TakesKeys {
+  fullScreen: true;
+  /** Called after every change to the store. */
+  rows(size: Size): Row[];
+  /** Read after `rows`. Without it the cursor is hidden. */
+  cursor?: Cursor;
+  /** Without it the wheel comes as the keys WheelUp and WheelDown. */
+  onMouse?(event: MouseEvent): Dialog | null;
 }
 
 /** The cells that `DialogBox` keeps for its border, padding, title and footer. */

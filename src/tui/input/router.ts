@@ -3,9 +3,9 @@ import { saveColours } from '../../api/saved-colours.ts';
 import { messageOf } from '../../support/errors.ts';
 import { FOCUS_IN, FOCUS_OUT, PLAIN_MODES } from '../../terminal/cells.ts';
 import { copyKey } from '../copy/keys.ts';
-import type { Dialog } from '../dialogs/dialog.tsx';
+import { cancels, type Dialog } from '../dialogs/dialog.tsx';
 import { TREE } from '../layout.ts';
-import type { Route } from '../threads.ts';
+import type { Route, Typed } from '../threads.ts';
 import { treeKey } from '../tree/keys.ts';
 import type { Ui } from '../ui.ts';
 import { bytesFor, decodeKey, type Key } from './keys.ts';
@@ -16,14 +16,19 @@ import type { Token } from './tokenizer.ts';
 
 /** As tmux's repeat-time. */
 const REPEAT_MS = 500;
+/** Keys closer together than this are one run of typing. Nobody reads a new screen and decides in less. */
+const TYPING_GAP_MS = 300;
 
 /** Decides where input goes. Everything but the prefix goes to the focused pane, byte for byte. */
 export class Router {
   readonly #ui: Ui;
   readonly #pointer: Gesture;
-  #waiting: Token[] = [];
+  #waiting: [Token, screenNumber: number][] = [];
   #holds = 0;
   #repeatUntil = 0;
+  /** The number of the screen at which the person last typed a key that counted. */
+  #seen = 0;
+  #droppedAt = Number.NEGATIVE_INFINITY;
   /** Keys that came together stay together, as programs tell a paste or a sequence by that. */
   #batch: panes.Input | null = null;
 
@@ -38,14 +43,14 @@ export class Router {
     this.#pointer = pointerRouter(ui);
   }
 
-  take(tokens: Token[], count: number = this.#count): void {
+  take({ tokens, count, screenNumber }: Typed): void {
     this.#routing = true;
-    const queue = this.#waiting.concat(tokens);
+    const queue = this.#waiting.concat(tokens.map((token) => [token, screenNumber]));
     let done = 0;
-    for (const token of queue) {
+    for (const [token, typedAt] of queue) {
       if (this.#holds > 0) break;
       done++;
-      this.#route(token);
+      this.#route(token, typedAt);
     }
     this.#waiting = queue.slice(done);
     this.#send();
@@ -57,8 +62,8 @@ export class Router {
   /** Tells the terminal thread whether keys may go straight to a pane, if that has changed. */
   reportRoute(): void {
     if (this.#routing) return;
-    const { prefixed, dialog, focus, copies } = this.#ui.store.getState();
-    const waiting = this.#holds > 0 || performance.now() < this.#repeatUntil;
+    const { prefixed, dialog, focus, copies, screenNumber } = this.#ui.store.getState();
+    const waiting = this.#holds > 0 || this.#seen < screenNumber || performance.now() < this.#repeatUntil;
     const ours = waiting || prefixed || dialog || focus === TREE || copies[focus] || this.#ui.readOnly;
     const route = { focus, direct: !ours, count: this.#count };
     if (JSON.stringify(route) !== this.#reported) this.#onRoute(route);
@@ -76,34 +81,55 @@ export class Router {
       })
       .then(() => {
         this.#holds--;
-        this.take([]);
+        this.take({ tokens: [], count: this.#count, screenNumber: this.#seen });
       });
   }
 
-  #route(token: Token): void {
+  #route(token: Token, screenNumber: number): void {
     const ui = this.#ui;
     if (token.kind === 'overlong') ui.say('A paste may be 1 MB at most. Nothing was pasted.', 'error');
-    else if (!this.#report(token.bytes) && !this.#ours(decodeKey(token))) this.#type(token);
+    else if (!this.#report(token.bytes, screenNumber)) {
+      const key = decodeKey(token);
+      if (this.#isBlind(key, screenNumber)) this.#droppedAt = performance.now();
+      else if (!this.#ours(key)) this.#type(token);
+    }
+  }
+
+  /** Whether a key was typed before what would get it was drawn, or runs on from keys that were. */
+  #isBlind(key: Key, typedAt: number): boolean {
+    const { prefixed, dialog, screenNumber } = this.#ui.store.getState();
+    if (prefixed || key.name === this.#ui.prefix || (dialog && cancels(key))) return false;
+    if (dialog?.loading || typedAt < screenNumber) return true;
+    if (this.#seen < screenNumber && performance.now() - this.#droppedAt < TYPING_GAP_MS) return true;
+    this.#seen = screenNumber;
+    return false;
   }
 
   /** Whether it came from the terminal or the mouse, and is no key. */
-  #report(bytes: string): boolean {
+  #report(bytes: string, screenNumber: number): boolean {
     if (bytes.length < 3) return false;
     const mouse = decodeMouse(bytes);
     const colour = decodeColour(bytes);
     const { store } = this.#ui;
-    if (mouse) this.#mouse(mouse);
+    if (mouse) this.#mouse(mouse, screenNumber);
     else if (colour) saveColours(colour);
     else if (bytes === FOCUS_IN || bytes === FOCUS_OUT) store.setState({ inFront: bytes === FOCUS_IN });
     else return bytes.startsWith('\x1b]') || isThemeChange(bytes);
     return true;
   }
 
-  #mouse(event: MouseEvent): void {
+  #mouse(event: MouseEvent, screenNumber: number): void {
     this.#send();
     const step = event.action === 'wheel' ? wheelStep(event) : 0;
-    if (!this.#ui.store.getState().dialog) this.#pointer(event);
-    else if (step) this.#ours({ name: step < 0 ? 'WheelUp' : 'WheelDown', text: '' });
+    const { store } = this.#ui;
+    const state = store.getState();
+    const { dialog } = state;
+    if (screenNumber < state.screenNumber && event.action === 'press') return;
+    if (!dialog) this.#pointer(event);
+    else if (dialog.fullScreen && dialog.onMouse) {
+      const next = dialog.onMouse(event);
+      if (store.getState().dialog === dialog) store.setState({ dialog: next });
+    } else if (step) this.#ours({ name: step < 0 ? 'WheelUp' : 'WheelDown', text: '' });
   }
 
   /** Whether the key was ours rather than the pane's. */
