@@ -43,15 +43,15 @@ export function stamp(events: JournalEvent[]): JournalLine[] {
 
 /** Only the server, which holds the project's lock, writes. It keeps the file open, and so outlives its deletion. */
 export class JournalWriter {
-  readonly #path: string;
+  readonly #locate: () => string;
   readonly #project: string | undefined;
   #descriptor: number;
 
-  /** Nothing is put back once `project`, the folder above it all, has gone. */
-  constructor(path: string, project?: string) {
-    this.#path = path;
+  /** `locate` says where the journal belongs now. Nothing is put back once the folder `project` has gone. */
+  constructor(locate: () => string, project?: string) {
+    this.#locate = locate;
     this.#project = project;
-    this.#descriptor = openSync(path, 'a+');
+    this.#descriptor = openSync(locate(), 'a+');
   }
 
   /** Returns once the lines are on disk. If it throws, none of them is. */
@@ -73,9 +73,10 @@ export class JournalWriter {
   restore(): void {
     if (this.#project && !existsSync(this.#project)) return;
     const open = fstatSync(this.#descriptor);
-    if (!existsSync(this.#path)) createWhole(this.#path, this.#read(0, open.size));
-    if (statSync(this.#path).ino === open.ino) return;
-    const descriptor = openSync(this.#path, 'a+');
+    const path = this.#locate();
+    if (!existsSync(path)) createWhole(path, this.#read(0, open.size));
+    if (statSync(path).ino === open.ino) return;
+    const descriptor = openSync(path, 'a+');
     closeSync(this.#descriptor);
     this.#descriptor = descriptor;
   }

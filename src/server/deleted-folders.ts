@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { writeInstructions } from '../agents/launch.ts';
 import { paneEnvironment } from '../api/environment.ts';
 import { isUnfinished } from '../board/entry.ts';
@@ -26,8 +26,9 @@ export class DeletedFolders {
       const text = `${relative(project.root, folder)} was deleted. ${outcome}`;
       this.#team.tell({ key: `deleted:${folder}:${Date.now()}`, text });
     };
-    if (this.#wasReplaced(workspace.logs)) {
-      tell(workspace.logs, 'It has been put back, with the whole journal.');
+    // The journal's writer has made the logs folder itself again by now.
+    if (this.#wasReplaced(join(workspace.logs, 'bin'))) {
+      tell(workspace.logs, 'It has been put back, and the journal is whole.');
       prepareLogs(workspace);
       // This writes the `agentteam` that panes run.
       paneEnvironment(project);

@@ -62,7 +62,7 @@ export class Team implements LiveTeam {
     this.#roles = new Roles(this, host, (role) => this.#prepareLaunch(role));
     this.runners = this.#roles.runners;
     prepareLogs(project.workspace);
-    this.#recorder = new Recorder(project.workspace.journal, project.root);
+    this.#recorder = new Recorder(project);
     this.#reader = new BoardReader(project.workspace, () => this.wake());
     this.store = createStore<TeamState>(() => ({
       project,

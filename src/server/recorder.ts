@@ -1,7 +1,9 @@
 import { History } from '../board/history.ts';
+import type { Project } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import type { JournalEvent, JournalLine } from '../journal/event.ts';
 import { JournalWriter, readJournal, stamp } from '../journal/journal.ts';
+import { placeJournal } from '../journal/location.ts';
 import { messageOf } from '../support/errors.ts';
 
 /** The history and its journal. While the disk takes nothing, events count at once and are written later. */
@@ -14,11 +16,11 @@ export class Recorder {
   /** The key of the notice that says that the journal cannot be written. */
   #outage: string | null = null;
 
-  constructor(path: string, root: string) {
-    const { lines, damaged } = readJournal(path);
+  constructor({ workspace, root }: Project) {
+    this.#writer = new JournalWriter(() => placeJournal(workspace), root);
+    const { lines, damaged } = readJournal(workspace.journal);
     this.history = new History(lines, FEATURES);
     this.damaged = damaged;
-    this.#writer = new JournalWriter(path, root);
   }
 
   record(events: JournalEvent[]): void {

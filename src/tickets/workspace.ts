@@ -1,7 +1,10 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../support/errors.ts';
 import { createWhole } from '../support/files.ts';
+import { stateFolder } from './state-folder.ts';
+
+export const JOURNAL_FILE = 'journal.jsonl';
 
 const LIFECYCLE = '_lifecycle';
 const LIVE = /^(?:tasks|reports|issues|reviews|_lifecycle\/(?:inbox|active|review))$/i;
@@ -18,9 +21,10 @@ export interface Workspace {
   archive: string;
   /** `fcop` names its replies REPORT, and `lifecycle` also keeps no folder for each day in its archive. */
   layout: 'plain' | 'fcop' | 'lifecycle';
-  /** The journal and everything else that is ours rather than the team's. Git ignores it. */
+  /** What is ours rather than the team's. Git ignores it, so `git clean -x` deletes it. */
   logs: string;
-  journal: string;
+  /** Where the journal is at this moment. It moves when the project becomes a git checkout. */
+  readonly journal: string;
 }
 
 /** What a folder means for the tickets in it. */
@@ -41,7 +45,18 @@ export function workspaceAt(folder: string): Workspace {
       subfolder(tasks, '_archive') ??
       (foreign ? join(root, 'log') : join(tasks, 'archive')));
   const logs = join(root, 'patrol_logs');
-  return { root, tasks, replies: ours ? tasks : replies, archive, layout, logs, journal: join(logs, 'journal.jsonl') };
+  return {
+    root,
+    tasks,
+    replies: ours ? tasks : replies,
+    archive,
+    layout,
+    logs,
+    get journal(): string {
+      const placed = join(stateFolder({ root, logs }), JOURNAL_FILE);
+      return existsSync(placed) ? placed : join(logs, JOURNAL_FILE);
+    },
+  };
 }
 
 /** The workspaces that a project already has, ours first. */

@@ -48,7 +48,7 @@ export function filesIn(top: string, folder = ''): Record<string, string> {
 
 /** The index, HEAD, branches, stash and their logs, byte for byte. */
 export function gitStateOf(top: string) {
-  const ours = /^(?:objects|refs\/agentteam)\//;
+  const ours = /^(?:objects|agentteam|refs\/agentteam)\//;
   return Object.fromEntries(Object.entries(filesIn(join(top, '.git'))).filter(([path]) => !ours.test(path)));
 }
 

@@ -4,6 +4,7 @@ import { roleIds } from '../../config/project.ts';
 import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
 import { loadProject, readRecords } from '../../features/load.ts';
 import { JournalWriter } from '../../journal/journal.ts';
+import { placeJournal } from '../../journal/location.ts';
 import { columns } from '../../support/columns.ts';
 import { UserError } from '../../support/errors.ts';
 import { plural, suggest } from '../../support/text.ts';
@@ -89,6 +90,6 @@ function takeStock(root: string): string[] {
   if (records.history.length > 0) return [];
   const stock = preexistingTickets(records, Date.now());
   prepareLogs(project.workspace);
-  new JournalWriter(project.workspace.journal).append([stock]);
+  new JournalWriter(() => placeJournal(project.workspace)).append([stock]);
   return stock.held.filter((id) => records.board.has(id));
 }
