@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import type { ShellEvent } from '../journal/events/shell.ts';
 import { Queues } from '../support/queues.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { endProcesses } from '../terminal/processes.ts';
+import { CappedLog } from './capped-log.ts';
 
 export interface ShellRequest {
   command: string;
   cwd: string;
   env: Record<string, string>;
   timeout: number;
-  /** The file that takes all of the output. */
+  /** The file that takes the output, or both ends of a flood. */
   log: string;
   /** It waits until fewer than `limit` commands of this queue run. The wait does not count towards the timeout. */
   queue?: { name: string; limit: number };
@@ -57,36 +58,33 @@ export class Shell {
   }
 
   async #run({ command, cwd, env, timeout, log }: ShellRequest): Promise<ShellResult> {
-    if (this.#stopping) return new Promise(() => {});
     mkdirSync(dirname(log), { recursive: true });
+    const output = await CappedLog.open(log);
+    // A command that we end on our way out has not failed. The next server runs it again.
+    if (this.#stopping) return new Promise(() => {});
     const tag = randomUUID();
     this.#record({ type: 'spawned', mark: tag, command, root: this.#root });
-    // Straight to a file: with a pipe, a child that it leaves running would keep us waiting.
-    const output = openSync(log, 'w+');
     const child = execa(command, {
       shell: true,
       cwd,
       env: { ...env, [TAG_VARIABLE]: tag },
-      stdio: ['ignore', output as 1, output as 2],
+      stdio: ['ignore', output.input as 1, output.input as 2],
       reject: false,
     });
     const end = (): Promise<void> =>
       endProcesses(tag, child.exitCode === null && child.signalCode === null ? child.pid : undefined);
     this.#live.set(tag, end);
-    try {
-      const limit = AbortSignal.timeout(timeout);
-      const result = await Promise.race([child, once(limit, 'abort').then(() => null)]);
-      await end();
-      // A command that we ended on our way out has not failed. The next server runs it again.
-      if (this.#stopping) return await new Promise(() => {});
-      this.#record({ type: 'reaped', mark: tag });
-      if (!result) return { failure: `it did not end within ${timeout / 1000} s` };
-      const cause =
-        result.signal ?? (result.exitCode === undefined ? result.originalMessage : `exit code ${result.exitCode}`);
-      return { failure: result.failed ? (cause ?? 'it could not be started') : null };
-    } finally {
-      this.#live.delete(tag);
-      closeSync(output);
-    }
+    // A timer that outlived the command would keep the caller's whole state in memory until it rang.
+    const limit = new AbortController();
+    const result = await Promise.race([child, sleep(timeout, null, { signal: limit.signal })]);
+    limit.abort();
+    await end().finally(() => this.#live.delete(tag));
+    await output.close();
+    if (this.#stopping) return new Promise(() => {});
+    this.#record({ type: 'reaped', mark: tag });
+    if (!result) return { failure: `it did not end within ${timeout / 1000} s` };
+    const cause =
+      result.signal ?? (result.exitCode === undefined ? result.originalMessage : `exit code ${result.exitCode}`);
+    return { failure: result.failed ? (cause ?? 'it could not be started') : null };
   }
 }

@@ -104,7 +104,7 @@ export function findings({ results }: Pick<Check, 'results'>): string {
   return results
     .filter(({ passed }) => !passed)
     .map(({ name, detail, log }) =>
-      [`## ${name}`, detail, log && `All of the output is in ${log}`].filter(Boolean).join('\n\n'),
+      [`## ${name}`, detail, log && `The output is in ${log}`].filter(Boolean).join('\n\n'),
     )
     .join('\n\n');
 }
