@@ -5,6 +5,7 @@ import type { Project, Role } from '../config/project.ts';
 import { MARK_ROLE_COMMITS } from '../git/role-commits.ts';
 import type { Program } from '../terminal/pty.ts';
 import type { ConversationQuery, Profile } from './profile.ts';
+import { ROLE_SUBCOMMANDS } from './role-commands.ts';
 
 /** How a profile finds one of a role's conversations. `base` is the environment that every pane starts from. */
 export function conversationQuery(
@@ -34,7 +35,7 @@ export function prepareProgram(
 ): Program & { files: Record<string, string> } {
   const { role } = query;
   const instructions = instructionsFor(project, role);
-  const allowedCommands = ['agentteam', ...role.allow];
+  const allowedCommands = [...ROLE_SUBCOMMANDS.map((name) => `agentteam ${name}`), ...role.allow];
   const { args, env, files } = profile.launch({ ...query, instructions, allowedCommands, resume });
   return {
     command: [...profile.command, ...args, ...role.args],

@@ -51,8 +51,9 @@ export function withDefaultCommand(args: string[]): string[] {
 
 async function run(command: Command, given: Record<string, unknown>): Promise<void> {
   const write = (text: string): void => void process.stdout.write(text);
-  const output = await execute(command, await readBody(given), {
-    caller: callerOfProcess(),
+  const caller = callerOfProcess();
+  const output = await execute(command, await readBody(given, caller), {
+    caller,
     cwd: process.cwd(),
     write,
   });

@@ -36,7 +36,7 @@ Read the file, then act on it.
 ${isLead ? '| file finished threads away | `agentteam archive` |\n' : ''}
 - TICKET is the file's name, or a task's number such as 002.
 - Run each of these as a bare command. With \`&&\`, a pipe or \`$(...)\` it stops to ask the person for permission.
-  For a long body, write a file and pass \`--body-file PATH\`.
+  For a long body, write a new \`.md\` file and pass \`--body-file PATH\`.
 - Every task gets one reply when you are done with it. Text that you print in your terminal reaches no colleague.
 - Replies and notes need no answer. Do not acknowledge or thank.
 - After sending tasks, end your turn. Each reply is typed in when it comes, so never poll or sleep for one.

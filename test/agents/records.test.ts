@@ -88,7 +88,7 @@ test("a setting of the user's that one of our flags would replace is passed alon
   expect(JSON.parse(opencode.program.env.OPENCODE_CONFIG_CONTENT)).toMatchObject({
     theme: 'x',
     instructions: ['mine.md', opencode.query.instructionsFile],
-    permission: { bash: { '*': 'deny', 'agentteam *': 'allow' } },
+    permission: { bash: { '*': 'deny', 'agentteam reply *': 'allow' } },
   });
 });
 
@@ -101,16 +101,20 @@ test("a level of ours replaces only OpenCode's general rule, and never one that 
     const files = { '.config/opencode/opencode.jsonc': `\ufeff// mine\r\n${JSON.stringify(own)}` };
     const { program } = launched('opencode', files, { config: 'permissions: edits\nallow: [git]' });
     const { bash, edit } = JSON.parse(program.env.OPENCODE_CONFIG_CONTENT).permission;
-    return [bash, edit].map((rules) => Object.entries(rules).map((rule) => rule.join('=')));
+    return [bash, edit].map((rules) =>
+      Object.entries(rules)
+        .map((rule) => rule.join('='))
+        .filter((rule) => !/^agentteam (?!reply)[a-z]/.test(rule)),
+    );
   };
   const bash = { 'dead *': 'allow', '*': 'allow', 'git push *': 'deny' };
   expect(
     rulesWith({ permission: { bash }, permissions: [{ action: 'edit', resource: '*.env', effect: 'deny' }] }),
   ).toEqual([
-    ['*=ask', 'agentteam *=allow', 'git *=allow', 'git push *=deny'],
+    ['*=ask', 'agentteam reply *=allow', 'git *=allow', 'git push *=deny'],
     ['*=allow', '*.env=deny'],
   ]);
-  expect(rulesWith({ permission: 'deny' })).toEqual([['*=deny', 'agentteam *=allow', 'git *=allow'], ['*=deny']]);
+  expect(rulesWith({ permission: 'deny' })).toEqual([['*=deny', 'agentteam reply *=allow', 'git *=allow'], ['*=deny']]);
 });
 
 test("Claude's hook allows one bare agentteam command, and has no say on anything else", async () => {
@@ -122,6 +126,7 @@ test("Claude's hook allows one bare agentteam command, and has no say on anythin
   };
   expect(await allows(`agentteam reply 002 --body 'It'\\''s done\n## Tests\n$(x) > y' --title "a; b"`)).toBe(true);
   const tails = ['; ls', '\nls', ' && ls', ' | cat', ' > file', ' "$(ls)"', ' "`ls`"', " \\'; ls \\'", " # '\nls\n'"];
-  const others = [...tails.map((tail) => `agentteam show 002${tail}`), 'agentteams show'];
+  const others = [...tails.map((tail) => `agentteam show 002${tail}`), 'agentteams show', 'agentteam shows'];
+  others.push('agentteam init --check ./mine.sh', 'agentteam capture PM01', 'agentteam doctor');
   expect(await Promise.all(others.map(allows))).toEqual(others.map(() => false));
 });

@@ -110,7 +110,10 @@ export const agentKeys = {
   permissions: permissions
     .default('inherit')
     .describe("what agents may do without a dialog; inherit leaves it to each agent's own setting"),
-  allow: z.array(z.string()).default([]).describe('commands that need no dialog, beside agentteam itself'),
+  allow: z
+    .array(z.string())
+    .default([])
+    .describe("commands that need no dialog, beside a role's own agentteam commands"),
   agents: z.record(z.string(), agent).default({}).describe('your own agents, by name'),
 };
 
