@@ -4,6 +4,7 @@ import { applyCancellations } from './cancellations.ts';
 import type { Board } from './entry.ts';
 import type { BoardPart, History } from './history.ts';
 import { linkedBoard } from './links.ts';
+import { applyOutcomes } from './outcomes.ts';
 import { outcomeOf, statedVerdict } from './state.ts';
 
 export interface BoardInput {
@@ -23,12 +24,15 @@ export function buildBoard({ tickets, history, features, roles, mayChange }: Boa
     if (!isBroadcast(entry.ticket.to)) entry.holder = history.deliveries.holderOf(entry.id);
     if (entry.kind !== 'reply') continue;
     entry.verdict = statedVerdict(entry.ticket);
-    entry.settled = !mayChange?.(entry.ticket);
+    // Git gives a file a new time when it writes the same text again.
+    const hasCounted = history.tickets.outcomes.get(entry.replyTo?.id ?? '')?.proof === entry.ticket.digest;
+    entry.settled = hasCounted || !mayChange?.(entry.ticket);
   }
   for (const entry of board.values()) {
     if (entry.kind === 'task') Object.assign(entry, outcomeOf(entry));
   }
   for (const { amend } of features) amend?.(board, history);
+  applyOutcomes(board, history);
   applyCancellations(board, history);
   return board;
 }

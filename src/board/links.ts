@@ -4,6 +4,7 @@ import { linkDependencies } from './dependencies.ts';
 import type { Board, Entry } from './entry.ts';
 import type { History } from './history.ts';
 import { inOrder } from './order.ts';
+import { pinned } from './pins.ts';
 import { linkReplies } from './replies.ts';
 import { linkThreads } from './threads.ts';
 
@@ -30,7 +31,7 @@ export function linkedBoard(tickets: readonly Ticket[], history: History, lead: 
 
 function link(order: Ticket[], history: History): Board {
   const board = new Map<string, Entry>();
-  for (const ticket of order) board.set(ticket.id, unlinked(ticket));
+  for (const ticket of order) board.set(ticket.id, unlinked(pinned(ticket, history)));
   const catalogue = new Catalogue(board);
   linkReplies(board, catalogue);
   linkThreads(board, catalogue, history);

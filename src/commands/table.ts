@@ -31,6 +31,7 @@ import { markRead } from './tickets/mark-read.ts';
 import { reassign } from './tickets/reassign.ts';
 import { release } from './tickets/release.ts';
 import { reply } from './tickets/reply.ts';
+import { restore } from './tickets/restore.ts';
 import { send } from './tickets/send.ts';
 import { show } from './tickets/show.ts';
 import { timeline } from './tickets/timeline.ts';
@@ -38,7 +39,7 @@ import { timeline } from './tickets/timeline.ts';
 const CORE_COMMANDS: Record<string, Command[]> = {
   Team: [init, up, down, reload, ls, status, doctor, log, dismiss],
   Changes: [],
-  Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived],
+  Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived, restore],
   Roles: [pause, resume, switchCommand, agentNames, tell, interrupt, restart, cancel, add, capture, brief],
   Workflows: [],
   Git: [],

@@ -22,6 +22,11 @@ const unmetDependency: Hold = (entry, input) => {
 /** What an undelivered task waits for, and whether only the person can end that wait. */
 export function dependencyOf(entry: Entry, { board, history }: PlanInput): { detail: string; stuck: boolean } | null {
   if (entry.holder || history.tickets.released.has(entry.id)) return null;
+  const { seen, outcomes } = history.tickets;
+  const deleted = entry.ticket.dependsOn.find(
+    (id) => !board.has(id) && seen.has(id) && outcomes.get(id)?.state !== 'done',
+  );
+  if (deleted && entry.kind === 'task') return { detail: `waits for ${deleted}, which was deleted`, stuck: true };
   const unmet = unmetBy(entry);
   const dead = unmet.find(isDeadEnd);
   if (dead)

@@ -1,6 +1,10 @@
 import type { RoleState } from '../agents/profile.ts';
 import type { Entry } from '../board/entry.ts';
+import { past } from '../support/time.ts';
 import { type PlanInput, type RoleView, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
+
+/** No role is left alone for longer after a prompt that failed. */
+const LONGEST_HOLD_MS = 60_000;
 
 const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
   starting: 'is starting',
@@ -19,11 +23,11 @@ export function notReady(id: string, entry: Entry, { roles, history, now, collec
   const role = roles.find((view) => view.id === id);
   if (!role) return { reason: 'down', detail: 'the server does not answer' };
   const releasedAt = history.deliveries.releasedAt.get(entry.id) ?? -1;
-  if (history.roles.paused.has(id) && releasedAt <= (history.roles.pausedAt.get(id) ?? 0)) {
+  if (history.roles.paused.has(id) && (releasedAt < 0 || !history.roles.releasedInPause.get(id)?.has(entry.id))) {
     return { reason: 'paused', detail: `${id} is paused` };
   }
   if (role.collects && collector !== id) return { reason: 'external', detail: `${id} has yet to collect it` };
-  const forced = (role.state === 'unknown' || role.state === 'limited') && releasedAt > role.since;
+  const forced = (role.state === 'unknown' || role.state === 'limited') && releasedAt > past(role.since, now);
   if (role.state !== 'idle' && !forced) return { reason: role.state, detail: `${id} ${PHRASES[role.state]}` };
   return boxTaken(role, now);
 }
@@ -32,6 +36,8 @@ export function notReady(id: string, entry: Entry, { roles, history, now, collec
 export function boxTaken({ id, delivering, draft, typedAt, heldOff }: RoleView, now: number): Waiting | null {
   if (delivering) return { reason: 'busy', detail: `${id} is taking a prompt` };
   if (draft) return { reason: 'draft', detail: `${id} has unsent text in its input box` };
-  if (now < typedAt + TYPING_GRACE_MS) return { reason: 'draft', detail: `someone is typing in ${id}` };
-  return heldOff && now < heldOff.until ? { reason: 'held', detail: heldOff.detail } : null;
+  if (now < past(typedAt, now) + TYPING_GRACE_MS) return { reason: 'draft', detail: `someone is typing in ${id}` };
+  return heldOff && now < past(heldOff.until, now + LONGEST_HOLD_MS)
+    ? { reason: 'held', detail: heldOff.detail }
+    : null;
 }

@@ -2,8 +2,6 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { writeInstructions } from '../agents/launch.ts';
 import { paneEnvironment } from '../api/environment.ts';
-import { isUnfinished } from '../board/entry.ts';
-import { plural } from '../support/text.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
 
@@ -18,7 +16,7 @@ export class DeletedFolders {
 
   /** Returns whether the ticket folder is a new one, which needs a new watcher. */
   check(): boolean {
-    const { project, board } = this.#team.store.getState();
+    const { project } = this.#team.store.getState();
     // A project that has been moved or deleted is not made anew. Its server is about to stop.
     if (!existsSync(project.root)) return false;
     const { workspace } = project;
@@ -35,8 +33,7 @@ export class DeletedFolders {
       for (const { role } of this.#team.runners.values()) writeInstructions(project, role);
     }
     if (!this.#wasReplaced(workspace.tasks)) return false;
-    const lost = [...board.values()].filter((entry) => isUnfinished(entry) && !existsSync(entry.ticket.path));
-    tell(workspace.tasks, `It held ${plural(lost.length, 'unfinished task')}. Tickets that you put back go on.`);
+    tell(workspace.tasks, 'Tickets that you put back go on.');
     return true;
   }
 

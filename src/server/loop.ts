@@ -23,7 +23,9 @@ import { prepareLogs } from '../tickets/workspace.ts';
 import { BoardReader } from './board-reader.ts';
 import { DeletedFolders } from './deleted-folders.ts';
 import type { HostLink } from './host-link.ts';
-import { noteNewTickets, notePreexistingTickets } from './new-tickets.ts';
+import { watchForMissingTickets } from './missing-tickets.ts';
+import { noteNewTickets, notePreexistingTickets, retainNumbers } from './new-tickets.ts';
+import { noteOutcomes } from './outcomes.ts';
 import { Recorder } from './recorder.ts';
 import { Roles } from './roles.ts';
 import { markRuledTasks } from './rulings.ts';
@@ -244,9 +246,13 @@ function coreDuties(): Duty[] {
     notePreexistingTickets,
     noteNewTickets(),
     reportNearMisses,
+    markRuledTasks(),
+    // After the rulings, by which a task may not have ended yet.
+    noteOutcomes,
     reportClosedInPlace,
     reportStuckDependencies,
-    markRuledTasks(),
     followSubmits,
+    retainNumbers(),
+    watchForMissingTickets(),
   ];
 }

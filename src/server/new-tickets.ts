@@ -2,12 +2,16 @@ import { type Board, type Entry, isUnfinished } from '../board/entry.ts';
 import { preexistingTickets } from '../board/preexisting-tickets.ts';
 import type { JournalEvent } from '../journal/event.ts';
 import type { TeamState } from '../routing/plan-input.ts';
-import type { Duty } from '../team/live-team.ts';
+import { localDate } from '../support/time.ts';
+import type { Duty, LiveTeam } from '../team/live-team.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
 import { isPerson, rolesFor } from '../tickets/address.ts';
+import { retainNumber } from '../tickets/numbers.ts';
+import { stateFolder } from '../tickets/state-folder.ts';
 
 /** A ticket written this long after a role was last seen working is still part of that turn. */
 const TURN_SLACK_MS = 2000;
+const DAY_MS = 86_400_000;
 const BATCH = 10_000;
 
 /** On the first start in a folder, keeps what is already there from going out as new. */
@@ -33,9 +37,28 @@ export function noteNewTickets(): Duty {
       const open = isPerson(to) && isUnfinished(entry) ? { open: true } : {};
       events.push({ type: 'seen', ticket: entry.id, ...open, ...(sender && causeOf(entry, sender, state)) });
     }
-    // A call takes only so many arguments.
-    for (let start = 0; start < events.length; start += BATCH) team.record(...events.slice(start, start + BATCH));
+    recordInBatches(team, events);
   };
+}
+
+/** Keeps the numbers of tickets that were written by hand, or from a sandbox, from ever being given out again. */
+export function retainNumbers(): Duty {
+  let last: { board: Board; folder: string } | null = null;
+  return (_, { board, project: { workspace }, now }) => {
+    const folder = stateFolder(workspace);
+    const before = last?.folder === folder ? last.board : null;
+    if (before === board) return;
+    // Numbers begin again each day, and the clock may go back past midnight.
+    const since = localDate(now - DAY_MS);
+    for (const { id, ticket } of board.values())
+      if (ticket.date >= since && !before?.has(id)) retainNumber(workspace, ticket);
+    last = { board, folder };
+  };
+}
+
+/** A call takes only so many arguments. */
+export function recordInBatches(team: LiveTeam, events: JournalEvent[]): void {
+  for (let start = 0; start < events.length; start += BATCH) team.record(...events.slice(start, start + BATCH));
 }
 
 function causeOf(entry: Entry, sender: RoleRunner, { board }: TeamState): { parent?: string; beside?: string } {

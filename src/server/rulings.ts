@@ -1,4 +1,5 @@
 import { type Entry, isUnfinished } from '../board/entry.ts';
+import { pinOf } from '../board/pins.ts';
 import { isRun } from '../board/system.ts';
 import { hasReceived } from '../board/unread.ts';
 import type { Ruling } from '../journal/events/tickets.ts';
@@ -19,7 +20,15 @@ export function markRuledTasks(): Duty {
       (task) => (isAtStake(task, state) && rulingFor(task, state, verifiers)) || [],
     );
     team.record(...rulings.map((ruling) => ({ type: 'ruled' as const, ...ruling })));
+    const pins = [...state.board.values()].filter((task) => needsPin(task, state)).map(({ ticket }) => pinOf(ticket));
+    team.record(...pins.map((pin) => ({ type: 'pinned' as const, ...pin })));
   };
+}
+
+/** Until something depends on it, a ticket that was mistaken for a task can still be corrected. */
+function needsPin(task: Entry, { history: { tickets } }: TeamState): boolean {
+  const matters = task.holder !== null || tickets.rulings.has(task.id) || isSystem(task.ticket.from);
+  return matters && isUnfinished(task) && !tickets.pins.has(task.id);
 }
 
 /** A task that is finished, and whose sender has heard so, is past the reach of a new rule. */

@@ -67,7 +67,7 @@ export const reportClosedInPlace: Duty = (team, { board, history, project, now }
 export const reportStuckDependencies: Duty = (team, state) => {
   const keys = new Set<string>();
   for (const task of state.board.values()) {
-    if (task.dependencies.length === 0 || (task.state !== 'open' && task.state !== 'active')) continue;
+    if (task.ticket.dependsOn.length === 0 || (task.state !== 'open' && task.state !== 'active')) continue;
     const wait = state.history.tickets.held.has(task.id) ? null : dependencyOf(task, state);
     if (!wait?.stuck) continue;
     const key = `${DEPENDENCY}${task.id}:${wait.detail}`;

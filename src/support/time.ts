@@ -14,3 +14,13 @@ export function formatAge(milliseconds: number): string {
   if (minutes < 48 * 60) return `${Math.floor(minutes / 60)}h`;
   return `${Math.floor(minutes / (24 * 60))}d`;
 }
+
+/** Stays the same until the clock is set. */
+export function clockOffset(): number {
+  return Date.now() - performance.now();
+}
+
+/** A time at which something happened. One in the future is from before the clock was set back, and counts as long ago. */
+export function past(time: number, now: number): number {
+  return time > now + 1000 ? 0 : time;
+}

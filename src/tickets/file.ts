@@ -14,7 +14,7 @@ export const MAX_TICKET_BYTES = 1024 * 1024;
 /** How long a file must stay unchanged to count as complete, by how unfinished it looks. */
 const QUIET_MS = { whole: 40, piecemeal: 1000, openFrontMatter: 10_000 };
 
-export type FileFacts = TicketContent & Pick<Ticket, 'created' | 'modified' | 'completeAt' | 'digest'>;
+export type FileFacts = TicketContent & Pick<Ticket, 'created' | 'modified' | 'mtime' | 'completeAt' | 'digest'>;
 
 /** What a file says, or why it is not read. An empty one is not yet a ticket. */
 export type FileReading = FileFacts | { cause: string } | null;
@@ -63,6 +63,7 @@ function factsOf(saved: string, number: string, stats: Stats): FileFacts | null 
   return Object.assign(content, {
     created,
     modified,
+    mtime: stats.mtimeMs,
     completeAt: modified + quietTime(text, modified - created),
     // Of the text and not the bytes, or a checkout that converts line ends would send every reply again.
     digest: createHash('sha256').update(text).digest('hex').slice(0, 16),

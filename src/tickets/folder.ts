@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { clockOffset } from '../support/time.ts';
 import { DirectoryCache } from './directory-cache.ts';
 import { readTicketFile, stampOf } from './file.ts';
 import { isIgnored, numberKey, parseName } from './name.ts';
@@ -10,6 +11,8 @@ import type { Place, Workspace } from './workspace.ts';
 
 /** The files that changed last are the ones that are still being written, so every scan looks at this many. */
 const RECENT = 64;
+/** Less than this may be the process pausing between two readings of the clock. */
+const CLOCK_STEP_MS = 500;
 
 export interface Listing {
   tickets: Ticket[];
@@ -36,6 +39,7 @@ export class TicketFolder {
   #thorough = true;
   #listing: Listing | null = null;
   #team = '';
+  #clock = clockOffset();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -64,6 +68,7 @@ export class TicketFolder {
 
   /** Returns the very same listing as long as nothing has changed. With no `team`, the names say who is in it. */
   scan(team: readonly string[] = []): Listing {
+    this.#followClock();
     for (const { path } of this.#recent) this.suspect(path);
     this.#directories.check(this.#thorough);
     this.#thorough = false;
@@ -75,6 +80,25 @@ export class TicketFolder {
     }
     if (!this.#listing || (team.length > 0 && team.join() !== this.#team)) this.#listing = this.#list(team);
     return this.#listing;
+  }
+
+  /** When the clock is set back, the times that were read go back with it, or those files would seem to be unfinished. */
+  #followClock(): void {
+    const step = clockOffset() - this.#clock;
+    this.#clock += step;
+    if (step > -CLOCK_STEP_MS) return;
+    for (const known of this.#files.values()) {
+      if (!known.facts || 'cause' in known.facts) continue;
+      const { created, modified, completeAt } = known.facts;
+      known.facts = {
+        ...known.facts,
+        created: created + step,
+        modified: modified + step,
+        completeAt: completeAt + step,
+      };
+      known.reading = undefined;
+    }
+    this.#changed(true);
   }
 
   #changed(changed: boolean): void {

@@ -67,8 +67,11 @@ export interface Ticket extends TicketName, TicketContent {
   filedAsReply: boolean;
   path: string;
   archived: boolean;
+  /** By our clock, and never in the future. */
   created: number;
   modified: number;
+  /** The file's own time, which only says whether it has been written again. */
+  mtime: number;
   /** Before this time its writer may not have finished. */
   completeAt: number;
   /** Changes whenever the text does. */

@@ -1,14 +1,15 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { hasCode, UserError } from '../support/errors.ts';
+import { UserError } from '../support/errors.ts';
 import { createWhole } from '../support/files.ts';
 import { localDate } from '../support/time.ts';
 import { formatContent } from './content.ts';
+import { saveCopy } from './copies.ts';
 import { MAX_TICKET_BYTES } from './file.ts';
 import { formatId, type NameParts, parseName } from './name.ts';
+import { reserveNumber, retainNumber } from './numbers.ts';
 import type { TicketName } from './ticket.ts';
 import { ticketFiles } from './walk.ts';
-import { prepareLogs, type Workspace } from './workspace.ts';
+import type { Workspace } from './workspace.ts';
 
 export interface Draft {
   from: string;
@@ -31,7 +32,8 @@ export function writeTicket(workspace: Workspace, draft: Draft): Written {
   const text = render(draft);
   const date = localDate(Date.now());
   const taken = namesIn(workspace);
-  return place(workspace, { date, seq: reserveNumber(workspace, date, taken) }, draft, text, taken);
+  const inUse = taken.filter((name) => name.date === date).map(({ seq }) => seq);
+  return place(workspace, { date, seq: reserveNumber(workspace, date, inUse) }, draft, text, taken);
 }
 
 /** Writes a ticket under the date and number of the one that it answers, if that one's name has them. */
@@ -56,24 +58,6 @@ function namesIn(workspace: Workspace): Taken[] {
   });
 }
 
-/** Two writers' file names differ, so only a marker named for the number alone can keep them apart. */
-function reserveNumber(workspace: Workspace, date: string, taken: Taken[]): string {
-  const markers = join(workspace.logs, 'numbers');
-  prepareLogs(workspace);
-  mkdirSync(markers, { recursive: true });
-  const digits = ({ seq }: Taken): number => Number(/^\D*(\d{1,9})\D*$/.exec(seq)?.[1] ?? 0);
-  const highest = taken.reduce((most, name) => (name.date === date ? Math.max(most, digits(name)) : most), 0);
-  for (let number = highest + 1; ; number++) {
-    const seq = String(number).padStart(3, '0');
-    try {
-      writeFileSync(join(markers, `${date}-${seq}`), '', { flag: 'wx' });
-      return seq;
-    } catch (error) {
-      if (!hasCode(error, 'EEXIST')) throw error;
-    }
-  }
-}
-
 function place(
   workspace: Workspace,
   { date, seq }: Pick<TicketName, 'date' | 'seq'>,
@@ -87,7 +71,14 @@ function place(
   for (let copy = 1; ; copy++) {
     const id = formatId({ date, seq, from: draft.from, to: draft.to }, copy, prefix);
     const path = join(isReply ? workspace.replies : workspace.tasks, `${id}.md`);
-    if (!ids.has(id.toLowerCase()) && createWhole(path, text)) return { id, path };
+    if (ids.has(id.toLowerCase()) || !createWhole(path, text)) continue;
+    try {
+      retainNumber(workspace, { date, seq });
+      saveCopy(workspace, path, text);
+    } catch {
+      // An agent's sandbox keeps it out of the state folder. The server does the same when it sees the ticket.
+    }
+    return { id, path };
   }
 }
 

@@ -11,6 +11,7 @@ function decide(given: Parameters<typeof planInput>[0]) {
   };
 }
 
+const NOW = Date.now() + 3_600_000;
 const [A, B] = ['001-PM01-to-DEV01', '002-PM01-to-DEV01'];
 
 test('tasks go by priority, one at a time', () => {
@@ -43,9 +44,12 @@ test.each([
   [{ state: 'asking' }, 'asking'],
   [{ state: 'limited' }, 'limited'],
   [{ draft: true }, 'draft'],
-  [{ typedAt: Date.now() + 3_600_000 }, 'draft'],
+  [{ typedAt: NOW - 500 }, 'draft'],
 ])('a role with %j gets nothing, and the ticket says %s', (view, reason) => {
-  expect(decide({ tickets: { [A]: '# A' }, roles: { DEV01: view } })).toEqual({ next: {}, reasons: { [A]: reason } });
+  expect(decide({ tickets: { [A]: '# A' }, roles: { DEV01: view }, now: NOW })).toEqual({
+    next: {},
+    reasons: { [A]: reason },
+  });
 });
 
 test('a ticket to nobody says so, and one to the person is never typed', () => {

@@ -26,10 +26,17 @@ interface Given {
   /** How roles differ from being at rest. */
   roles?: Record<string, Partial<RoleView>>;
   config?: string;
+  now?: number;
 }
 
 /** Real files folded with a given journal, for testing the pure decisions. */
-export function planInput({ tickets, events = [], roles = {}, config = 'roles: { PM01, DEV01, DEV02, QA01 }' }: Given) {
+export function planInput({
+  tickets,
+  events = [],
+  roles = {},
+  config = 'roles: { PM01, DEV01, DEV02, QA01 }',
+  now = Date.now() + 60_000,
+}: Given) {
   const files = Object.entries(tickets).map(([short, text]) => [`ai_team/tasks/${id(short)}.md`, `${text}\n`]);
   const project = loadProject(scratch({ '.agentteamrc': config, ...Object.fromEntries(files) }));
   const seen = Object.keys(tickets).map(
@@ -62,7 +69,7 @@ export function planInput({ tickets, events = [], roles = {}, config = 'roles: {
     history,
     board,
     roles: views,
-    now: Date.now() + 60_000,
+    now,
     entry: (short: string) => board.get(id(short)),
   };
 }

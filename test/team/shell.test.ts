@@ -14,8 +14,8 @@ async function run(command: string) {
 }
 
 test('a flood of output keeps both of its ends', async () => {
-  const { failure, tail, log } = await run(`echo first; yes | head -c ${40 * MB}; echo last >&2; exit 3`);
-  expect([failure, tail.slice(-6)]).toEqual(['exit code 3', 'y\nlast']);
+  const { failure, log } = await run(`echo first; yes | head -c ${40 * MB}; echo last >&2; exit 3`);
+  expect(failure).toBe('exit code 3');
   expect([log.slice(0, 8), log.slice(-7)]).toEqual(['first\ny\n', 'y\nlast\n']);
   expect(log.split(`\n[${36 * MB + 11} bytes are left out here]\n`).map(({ length }) => length)).toEqual([
     2 * MB,

@@ -13,6 +13,8 @@ export interface Conversation extends AgentChoice {
 export class RoleHistory {
   readonly paused = new Set<string>();
   readonly pausedAt = new Map<string, number>();
+  /** For each paused role, the tickets that the person has released since the pause began. */
+  readonly releasedInPause = new Map<string, Set<string>>();
   /** Every conversation of every role, by id, oldest first. Each has the model that it ran last. */
   readonly conversations = new Map<string, Conversation>();
   /** The conversation that each role's next launch goes on with. */
@@ -101,9 +103,14 @@ export class RoleHistory {
       case 'paused':
         this.paused.add(line.role);
         this.pausedAt.set(line.role, Date.parse(line.at));
+        this.releasedInPause.set(line.role, new Set());
+        break;
+      case 'released':
+        for (const released of this.releasedInPause.values()) released.add(line.ticket);
         break;
       case 'resumed':
         this.paused.delete(line.role);
+        this.releasedInPause.delete(line.role);
         break;
       case 'limited':
         this.limitedSince.set(line.role, Date.parse(line.at));

@@ -1,5 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
-import type { Ruling } from '../../journal/events/tickets.ts';
+import type { Outcome, Pin, Ruling } from '../../journal/events/tickets.ts';
 
 export interface Sighting {
   order: number;
@@ -16,6 +16,8 @@ export class TicketHistory {
   readonly held = new Set<string>();
   readonly released = new Set<string>();
   readonly rulings = new Map<string, Ruling>();
+  readonly pins = new Map<string, Pin>();
+  readonly outcomes = new Map<string, Outcome>();
   readonly seen = new Map<string, Sighting>();
   /** How many sightings have said where their ticket belongs. */
   causes = 0;
@@ -29,9 +31,7 @@ export class TicketHistory {
   readonly reopened = new Set<string>();
 
   apply(line: JournalLine): void {
-    // A sighting with no cause only confirms the order that the board has.
-    const idle = line.type === 'worked' || (line.type === 'seen' && !line.parent && !line.beside);
-    if (!idle) this.revision++;
+    if (!onlyConfirmsBoard(line)) this.revision++;
     if (line.type === 'stock') {
       this.started = true;
       for (const { id, digest } of line.delivered) this.inherited.set(id, digest);
@@ -42,6 +42,12 @@ export class TicketHistory {
       if (line.parent || line.beside) this.causes++;
     } else if (line.type === 'ruled') {
       this.rulings.set(line.ticket, line);
+    } else if (line.type === 'pinned') {
+      this.pins.set(line.ticket, line);
+    } else if (line.type === 'ended') {
+      this.outcomes.set(line.ticket, line);
+    } else if (line.type === 'continuing') {
+      this.outcomes.delete(line.ticket);
     } else if (line.type === 'released') {
       this.released.add(line.ticket);
     } else if (line.type === 'misnamed') {
@@ -50,9 +56,15 @@ export class TicketHistory {
       this.closed.add(line.ticket);
     } else if (line.type === 'reopened') {
       this.closed.delete(line.ticket);
+      this.outcomes.delete(line.ticket);
       this.reopened.add(line.ticket);
     } else if (line.type === 'delivered' && this.reopened.size > 0) {
       for (const { id } of line.tickets) this.reopened.delete(id);
     }
   }
+}
+
+function onlyConfirmsBoard(line: JournalLine): boolean {
+  if (line.type === 'seen') return !line.parent && !line.beside;
+  return line.type === 'worked' || line.type === 'pinned' || (line.type === 'ended' && !line.reverted);
 }

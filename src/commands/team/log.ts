@@ -30,5 +30,5 @@ export const log = defineCommand({
 
 /** The accounting lines would drown the rest. `report` sums them. */
 function story(lines: JournalLine[]): string[] {
-  return lines.filter(({ type }) => type !== 'worked').map(describeLine);
+  return lines.filter(({ type }) => type !== 'worked' && type !== 'pinned').map(describeLine);
 }

@@ -44,7 +44,7 @@ function written({ ticket }: Entry, text: string): Moment {
 }
 
 function concerns(line: JournalLine, id: string): boolean {
-  if (line.type === 'seen' || line.type === 'intent' || line.type === 'worked') return false;
+  if (['seen', 'intent', 'worked', 'pinned', 'ended', 'continuing'].includes(line.type)) return false;
   if (line.type === 'stock') return line.held.includes(id);
   const { ticket, tickets } = line as { ticket?: unknown; tickets?: (string | { id?: string })[] };
   return (

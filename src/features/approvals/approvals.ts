@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Attention } from '../../api/status.ts';
-import { type Board, current, type Entry } from '../../board/entry.ts';
+import { type Board, current, type Entry, isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import { findTicket } from '../../board/lookup.ts';
 import { claimOf } from '../../board/rulings.ts';
@@ -15,6 +15,8 @@ export interface Approval {
   ticket: string;
   summary: string;
 }
+
+export const AWAITS_APPROVAL = { reason: 'approval', detail: 'waits for your approval' } as const;
 
 /** The replies that led to a task: those that its step reads, and those of the tasks that it waited for. */
 export function groundsOf(task: Entry, board: Board): Entry[] {
@@ -41,7 +43,7 @@ export function approvalsOf(state: {
   const { board, history, waiting } = state;
   return [...waiting]
     .flatMap(([id, { reason }]) => (reason === 'approval' && board.get(id)) || [])
-    .filter((task) => task.state === 'open' && !isApproved(task, board, history))
+    .filter((task) => isUnfinished(task) && !isApproved(task, board, history))
     .map((task) => {
       const { seq, title, to } = task.ticket;
       return {

@@ -1,3 +1,9 @@
+/** A reply that a task had already when it was approved. */
+export interface EarlyReply {
+  id: string;
+  mtime: number;
+}
+
 export interface Rejection {
   ticket: string;
   approval: string;
@@ -8,6 +14,8 @@ export interface Rejection {
 
 declare module '../../journal/event.ts' {
   interface JournalEvents {
-    approvals: { type: 'approved'; ticket: string; approval: string } | ({ type: 'rejected' } & Rejection);
+    approvals:
+      | { type: 'approved'; ticket: string; approval: string; early?: EarlyReply[] }
+      | ({ type: 'rejected' } & Rejection);
   }
 }

@@ -1,14 +1,17 @@
 import type { JournalLine } from '../../journal/event.ts';
-import type { Rejection } from './events.ts';
+import type { EarlyReply, Rejection } from './events.ts';
 
 /** The person's decisions, by ticket id. */
 export class ApprovalHistory {
   /** The approval that was given last. */
-  readonly approved = new Map<string, { id: string; at: number }>();
+  readonly approved = new Map<string, { id: string; at: number; early?: EarlyReply[] }>();
   readonly rejected = new Map<string, Rejection>();
 
   apply(line: JournalLine): void {
-    if (line.type === 'approved') this.approved.set(line.ticket, { id: line.approval, at: Date.parse(line.at) });
+    if (line.type === 'approved')
+      this.approved.set(line.ticket, { id: line.approval, at: Date.parse(line.at), early: line.early });
+    // An approval is for doing the work once.
+    else if (line.type === 'reopened') this.approved.delete(line.ticket);
     else if (line.type === 'rejected') this.rejected.set(line.ticket, line);
   }
 }

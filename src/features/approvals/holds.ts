@@ -2,7 +2,7 @@ import type { Hold } from '../../routing/holds.ts';
 import type { PlanInput } from '../../routing/plan-input.ts';
 import { rolesOf } from '../../routing/rules.ts';
 import { isPerson, isSystem, reaches } from '../../tickets/address.ts';
-import { isApproved } from './approvals.ts';
+import { AWAITS_APPROVAL, isApproved } from './approvals.ts';
 
 /** A task from someone whom its role does not take tasks from. */
 export const unacceptedSender: Hold = (task, { project, history }) => {
@@ -22,5 +22,5 @@ export const missingApproval: Hold = (task, { board, history }: PlanInput) => {
   const received = task.holder && history.deliveries.get(task.id, task.holder)?.receipt;
   if (!history.tickets.rulings.get(task.id)?.approve || task.continues || received || isApproved(task, board, history))
     return null;
-  return { reason: 'approval', detail: 'waits for your approval' };
+  return AWAITS_APPROVAL;
 };

@@ -12,6 +12,9 @@ export class CheckHistory {
   apply(line: JournalLine): void {
     if (line.type === 'base-checked') this.bases.set(baseKey(line), line);
     if (line.type === 'recheck') this.rechecks.set(line.ticket, line);
+    // The same report on a task that was opened again is a new claim. Failures stay, as each has its repair.
+    if (line.type === 'reopened' && this.checks.has(line.ticket))
+      this.checks.set(line.ticket, this.checks.get(line.ticket)?.map((check) => ({ ...check, digest: '' })) ?? []);
     if (line.type !== 'checked') return;
     append(this.checks, line.ticket, line);
     this.rechecks.delete(line.ticket);

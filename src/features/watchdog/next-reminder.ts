@@ -3,6 +3,7 @@ import { outcomeOf } from '../../board/state.ts';
 import { hasReceived } from '../../board/unread.ts';
 import type { PlanInput, RoleView } from '../../routing/plan-input.ts';
 import { boxTaken } from '../../routing/readiness.ts';
+import { past } from '../../support/time.ts';
 import { reaches, sameAddress } from '../../tickets/address.ts';
 
 /** An agent that falls back into its limit at every prompt gets one no more often than this. */
@@ -19,12 +20,12 @@ export function nextReminder(role: RoleView, hand: Entry | undefined, input: Pla
   const { limits } = project.config;
   if (role.collects || history.roles.paused.has(role.id) || boxTaken(role, now)) return null;
   const promptedAt = history.deliveries.promptedAt(role.id);
-  const restingSince = Math.max(role.since, role.typedAt, promptedAt);
+  const restingSince = Math.max(...[role.since, role.typedAt, promptedAt].map((time) => past(time, now)));
   const task = hand && owesReply(hand, role.id) ? hand : null;
   if (role.state === 'limited') return { kind: 'retry', entry: task, at: restingSince + limits.limit_retry };
   if (role.state !== 'idle') return null;
   if (history.roles.cutShort.has(role.id)) {
-    return { kind: 'go-on', entry: task, at: (history.roles.continuedAt.get(role.id) ?? 0) + GO_ON_GAP_MS };
+    return { kind: 'go-on', entry: task, at: past(history.roles.continuedAt.get(role.id) ?? 0, now) + GO_ON_GAP_MS };
   }
   const entry = openQuestion(role.id, input) ?? (askedThePerson(role, input) ? null : task);
   if (!entry) return null;

@@ -64,3 +64,27 @@ test('one screen shows the request, the replies and their checks; one key reject
   screen.press('y');
   expect((await files.given('build:')).ticket.body).toMatch(new RegExp(`## Approved by the person\\s+- .*${plan.id}`));
 });
+
+test('an approved task that is rewritten, in hand or after it is done, needs a new approval', async () => {
+  const config = { limits: { nudge_after: '1h' } };
+  const team = await startTeam({ roles: { PM01: {}, OPS01: { approve: true } }, config });
+  const task = team.drop('PM01', 'OPS01', 'Deploy to staging');
+  const approve = async (summary: string) => {
+    await expect.poll(async () => (await team.status()).approvals[0]?.summary).toContain(summary);
+    await team.waitForReason(task, 'approval');
+    await team.command('approve', { id: (await team.status()).approvals[0].id });
+  };
+  await approve('staging');
+  await team.waitForReceipt(task);
+  team.write(task.id, '# Deploy to the test site\n');
+  await approve('test site');
+  team.write(task.id, '# Deploy to the test site\n\n## Status: DONE\n');
+  await team.role('PM01').waitForPrompt('SYSTEM-to-PM01');
+
+  team.write(task.id, '# Deploy to production\n\n## Status: OPEN\n');
+  await expect.poll(() => team.journal().some(({ type }) => type === 'reopened')).toBe(true);
+  await team.waitForReason(task, 'approval');
+  expect(team.role('OPS01').prompts).toHaveLength(1);
+  await approve('production');
+  await expect.poll(() => team.role('OPS01').prompts).toHaveLength(2);
+});

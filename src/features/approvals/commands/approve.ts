@@ -19,7 +19,9 @@ export const approve = defineCommand({
         `${task.id} has been edited. Read it with \`agentteam approval ${approval.id}\`, and approve that id.`,
       );
     }
-    team.record({ type: 'approved', ticket: task.id, approval: approval.id });
+    const replies = task.replies.filter(({ settled }) => !task.holder || !settled);
+    const early = replies.map(({ id, ticket: { mtime } }) => ({ id, mtime }));
+    team.record({ type: 'approved', ticket: task.id, approval: approval.id, early });
     return approval;
   },
   print: ({ summary }) => `Approved ${summary}.`,
