@@ -32,6 +32,8 @@ export interface CommandCall {
 
 /** Runs a row of the command table. */
 export const command: Request<CommandCall, unknown> = { method: 'command' };
+/** How many things need the person. It reads no file, so other projects' screens can ask often. */
+export const inboxSize: Request<undefined, number> = { method: 'inbox-size' };
 /** Why each undelivered ticket waits, by id. */
 export const waiting: Request<undefined, Record<string, Waiting>> = { method: 'waiting' };
 

@@ -43,8 +43,13 @@ export function knownRoots(): string[] {
 
 /** The host's lock, which holds its process id. It is kept where no temp cleaner deletes it. */
 export function hostLockFile(root: string): string {
+  return stateFile(root, 'lock');
+}
+
+/** One of the person's own files about a project, which outlasts a reboot. */
+export function stateFile(root: string, extension: string): string {
   const folder = process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state');
-  return join(folder, 'agentteam', fileName(root, 'lock'));
+  return join(folder, 'agentteam', fileName(root, extension));
 }
 
 function fileName(root: string, extension: string): string {

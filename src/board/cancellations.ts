@@ -7,6 +7,7 @@ export function applyCancellations(board: Board, history: History): void {
   const cancel = (task: Entry): void => {
     task.state = 'cancelled';
     task.verdict = null;
+    task.pending = null;
     for (const child of task.children) if (isUnfinished(child) && !isPerson(child.ticket.from)) cancel(child);
   };
   for (const id of history.deliveries.cancelled) {

@@ -1,6 +1,7 @@
 import { ADMIN, isPerson } from '../tickets/address.ts';
-import { type Entry, isOpenQuestion, isUnfinished } from './entry.ts';
+import { type Entry, isAnswered, isOpenQuestion, isUnfinished } from './entry.ts';
 import type { History } from './history.ts';
+import { claimOf } from './rulings.ts';
 
 /** Whether a recipient has had this version of a reply or note. A rewritten one goes out again. */
 export function hasReceived(history: History, { id, ticket, withheld }: Entry, recipient: string): boolean {
@@ -13,4 +14,13 @@ export function awaitsPerson(history: History, entry: Entry): boolean {
   if (!isPerson(entry.ticket.to) || !entry.settled || entry.withheld) return false;
   if (entry.kind === 'task') return isUnfinished(entry) && entry.verdict !== 'question';
   return isOpenQuestion(entry) || !hasReceived(history, entry, ADMIN);
+}
+
+/** A question to the person, or word that a role is blocked, for which work waits. Reading it does not end that. */
+export function awaitsAnswer(history: History, entry: Entry): boolean {
+  const { id, ticket, replyTo } = entry;
+  if (!isPerson(ticket.to) || !entry.settled || entry.withheld) return false;
+  if (isOpenQuestion(entry)) return true;
+  if (replyTo?.state !== 'blocked' || isAnswered(entry) || history.tickets.inherited.has(id)) return false;
+  return claimOf(replyTo) === entry || ticket.fields.relays !== undefined;
 }

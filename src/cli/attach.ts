@@ -13,11 +13,13 @@ interface AttachOptions {
 /** Shows the team in this terminal until the person leaves or the team ends. */
 export async function showTeam(root: string, client: Client, options: AttachOptions = {}): Promise<Ending> {
   const [{ runTui }, { keySources }] = await Promise.all([import('../tui/run.ts'), import('./key-sources.ts')]);
-  try {
-    return await runTui(client, { root, readOnly: options.readOnly ?? false, keys: await keySources(options.prefix) });
-  } finally {
-    client.close();
+  const common = { readOnly: options.readOnly ?? false, keys: await keySources(options.prefix) };
+  let ending = await runTui(client, { ...common, root }).finally(client.close);
+  while (typeof ending === 'object') {
+    const { requireServer } = await import('../api/client.ts');
+    ending = await runTui(await requireServer(ending.to), { ...common, root: ending.to, switched: true });
   }
+  return ending;
 }
 
 /** Shows the team in this terminal, and then says how that ended. */

@@ -17,8 +17,10 @@ import { agentNames, switchCommand } from './roles/switch.ts';
 import { tell } from './roles/tell.ts';
 import { dismiss } from './team/dismiss.ts';
 import { down } from './team/down.ts';
+import { inbox } from './team/inbox.ts';
 import { log } from './team/log.ts';
 import { ls } from './team/ls.ts';
+import { recap } from './team/recap.ts';
 import { reload } from './team/reload.ts';
 import { schema } from './team/schema.ts';
 import { status } from './team/status.ts';
@@ -37,7 +39,7 @@ import { show } from './tickets/show.ts';
 import { timeline } from './tickets/timeline.ts';
 
 const CORE_COMMANDS: Record<string, Command[]> = {
-  Team: [init, up, down, reload, ls, status, doctor, log, dismiss],
+  Team: [init, up, down, reload, ls, status, inbox, recap, doctor, log, dismiss],
   Changes: [],
   Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived, restore],
   Roles: [pause, resume, switchCommand, agentNames, tell, interrupt, restart, cancel, add, capture, brief],

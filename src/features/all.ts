@@ -4,6 +4,7 @@ import { approvals } from './approvals/index.ts';
 import { backlog } from './backlog/index.ts';
 import { changes } from './changes/index.ts';
 import { checks } from './checks/index.ts';
+import { inbox } from './inbox/index.ts';
 import { memory } from './memory/index.ts';
 import { notify } from './notify/index.ts';
 import { watchdog } from './watchdog/index.ts';
@@ -25,6 +26,8 @@ export const FEATURES: readonly Feature[] = [
   // After all that writes tickets, so that a role with new work gets no reminder.
   watchdog,
   memory,
+  // After changes, whose part of the status it reads.
+  inbox,
   // Last, so that it sends what the others found in this round.
   notify,
 ];

@@ -17,6 +17,7 @@ export function openSession(team: LiveTeam, socket: Socket, stop: () => void): v
   const self = { protocol: contract.PROTOCOL, version, installedAt, pid: process.pid, host: process.ppid };
   rpc.onRequest(contract.hello, () => self);
   rpc.onRequest(contract.status, () => statusOf(team.refresh(), team.features));
+  rpc.onRequest(contract.inboxSize, () => statusOf(team.store.getState(), team.features).inbox.length);
   rpc.onRequest(contract.down, () => guard.change(stop));
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
   rpc.onRequest(contract.command, (call) => {

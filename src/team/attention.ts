@@ -1,5 +1,5 @@
 import type { Attention } from '../api/status.ts';
-import { awaitsPerson } from '../board/unread.ts';
+import { awaitsAnswer, awaitsPerson } from '../board/unread.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { groupBy } from '../support/collections.ts';
 import type { Feature } from './live-team.ts';
@@ -14,7 +14,7 @@ export function attentionOf(state: TeamState, features: readonly Feature[]): Att
       return { kind: 'role', key: `${state}:${id}:${since}`, text, role: id, since };
     });
   const inbox = [...board.values()]
-    .filter((entry) => awaitsPerson(history, entry))
+    .filter((entry) => awaitsPerson(history, entry) || awaitsAnswer(history, entry))
     .map(({ id, ticket }): Attention => {
       const text = `${ticket.from}: ${ticket.title}`;
       return { kind: 'ticket', key: `inbox:${id}:${ticket.digest}`, text, ticket: id, since: ticket.modified };

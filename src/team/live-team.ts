@@ -122,8 +122,8 @@ export interface Feature extends ProjectPart, BoardPart {
   holds?: Hold[];
   /** What must be true before a role's word that a task is done counts. */
   verifiers?: Verifier[];
-  /** Its fields of `status --json`. */
-  status?(state: TeamState): Partial<Status>;
+  /** Its fields of `status --json`. `soFar` has those of the features before it. */
+  status?(state: TeamState, soFar: Status): Partial<Status>;
   /** What it needs from the person. */
   attention?(state: TeamState): Attention[];
   /** Markdown for whoever takes over a task that a role has begun. */

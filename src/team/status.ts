@@ -27,7 +27,7 @@ export function statusOf(state: TeamState, features: readonly Feature[]): Status
     roles,
     attention: attentionOf(state, features),
   };
-  return Object.assign(core, ...features.map(({ status }) => status?.(state)));
+  return features.reduce((soFar, { status }) => Object.assign(soFar, status?.(state, soFar)), core as Status);
 }
 
 export function snapshotOf(state: TeamState, features: readonly Feature[]): Snapshot {

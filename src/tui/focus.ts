@@ -1,4 +1,4 @@
-import { TREE } from './layout.ts';
+import { inside, type Size, TREE } from './layout.ts';
 import { arrangementOf, layoutOf, paneIds, type Ui, type UiState } from './ui.ts';
 
 export function focusOn(ui: Ui, id: string | undefined): void {
@@ -20,4 +20,16 @@ export function withNews(state: UiState, news: Partial<UiState>): UiState {
 function focused(state: UiState, id: string): UiState {
   const next = { ...state, focus: id, lastPane: id };
   return { ...next, firstShown: arrangementOf(next).firstShown };
+}
+
+/** Agents' dialogs are cut off, or lose their question, in a pane that is smaller than this. */
+const DIALOG_ROOM: Size = { cols: 60, rows: 18 };
+
+/** Goes to a role that shows a dialog, and zooms until that is answered if its tile is too small. */
+export function showDialogOf(ui: Ui, role: string): void {
+  focusOn(ui, role);
+  const state = ui.store.getState();
+  const tile = arrangementOf(state).tiles.find(({ id }) => id === role);
+  const isCramped = tile && (tile.width < DIALOG_ROOM.cols || inside(tile).height < DIALOG_ROOM.rows);
+  if (isCramped && !state.zoomed) ui.store.setState({ zoomed: true, zoomedFor: role });
 }

@@ -31,10 +31,14 @@ export class Pictures {
 
   /** Draws once for all the changes that come together, and after the keys that caused them have been passed on. */
   update(state: UiState): void {
-    const { dialog, size } = state;
+    const { dialog, size, snapshot } = state;
+    const box = dialog && !dialog.fullScreen ? dialog : null;
     // At once, since a dialog such as the pager learns from this how far the next key scrolls.
-    if (dialog !== this.#state?.dialog || size !== this.#state?.size) {
-      const box = dialog && !dialog.fullScreen ? dialog : null;
+    if (
+      dialog !== this.#state?.dialog ||
+      size !== this.#state?.size ||
+      (box?.live && snapshot !== this.#state.snapshot)
+    ) {
       const room = box && { cols: Math.min(box.width, size.cols), rows: size.rows - 1 };
       this.#dialog = room && room.cols > 0 ? { element: box.view(room), room } : null;
     }

@@ -24,16 +24,21 @@ const UI_LIMITS = { maxYoungGenerationSizeMb: 3 };
 const UI_FLAGS = Number.parseInt(process.versions.node, 10) < 23 ? ['--no-experimental-fetch'] : [];
 
 export type Ending = 'detached' | 'stopped' | 'lost';
+/** The person wants the team of another project. */
+export interface Switch {
+  to: string;
+}
 
 export interface TuiOptions {
   root: string;
   readOnly: boolean;
   /** The person's own key settings. */
   keys: KeySource[];
+  switched?: boolean;
 }
 
 /** Shows a team until the person leaves or the host ends. `server` is only looked at, and closed. */
-export async function runTui(server: Client, options: TuiOptions): Promise<Ending> {
+export async function runTui(server: Client, options: TuiOptions): Promise<Ending | Switch> {
   requireSameProtocol(server);
   server.close();
   refuseNesting(options.root);
@@ -55,8 +60,13 @@ export async function runTui(server: Client, options: TuiOptions): Promise<Endin
   }
 }
 
-async function show(host: Connection, ui: Connection, crashed: Promise<never>, options: TuiOptions): Promise<Ending> {
-  let ending: Ending = 'lost';
+async function show(
+  host: Connection,
+  ui: Connection,
+  crashed: Promise<never>,
+  options: TuiOptions,
+): Promise<Ending | Switch> {
+  let ending: Ending | Switch = 'lost';
   const detach = (): void => {
     ending = 'detached';
     host.close();
@@ -91,6 +101,10 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
     redraw();
   });
   ui.onNotification(threads.detach, detach);
+  ui.onNotification(threads.switchTo, (to) => {
+    ending = { to };
+    host.close();
+  });
   const endChildren = followChildren(ui);
 
   const opened = ui.sendRequest(threads.open, { ...options, size: terminalSize() });
@@ -108,21 +122,23 @@ async function show(host: Connection, ui: Connection, crashed: Promise<never>, o
     painter.focusOn(route.focus);
   });
 
+  const read = tokenReader(
+    (tokens) => {
+      for (const { bytes } of tokens) if (bytes.length > 2) followTheme(bytes, terminal, host);
+      keys.take(tokens);
+    },
+    (bytes) => terminal.write(bytes),
+  );
   terminal.take(mouse);
   try {
     redraw();
     process.stdout.on('resize', redraw);
-    const read = tokenReader(
-      (tokens) => {
-        for (const { bytes } of tokens) if (bytes.length > 2) followTheme(bytes, terminal, host);
-        keys.take(tokens);
-      },
-      (bytes) => terminal.write(bytes),
-    );
     process.stdin.on('data', read).on('end', detach).on('error', detach);
     await Promise.race([host.closed, crashed]);
     return ending;
   } finally {
+    process.stdout.off('resize', redraw);
+    process.stdin.off('data', read).off('end', detach);
     ui.close();
     terminal.giveBack();
     endChildren();

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { recapLine } from '../api/recap.ts';
 import { formatCost, formatTokens } from '../support/amounts.ts';
 import { oneLine } from '../support/text.ts';
 import type { Row } from '../terminal/cells.ts';
@@ -7,7 +8,7 @@ import type { Keymap } from './actions/keymap.ts';
 import { Backlog } from './backlog/backlog.tsx';
 import { Divider, dividerGlyphs } from './chrome/divider.tsx';
 import { paneLabels } from './chrome/pane-labels.ts';
-import { StatusLine } from './chrome/status-line.tsx';
+import { StatusLine, type StatusLineProps } from './chrome/status-line.tsx';
 import { Tabs, tabsOf } from './chrome/tabs.tsx';
 import { Title, type TitleProps } from './chrome/title.tsx';
 import { TooSmall } from './chrome/too-small.tsx';
@@ -90,17 +91,37 @@ function statusRows(state: UiState, keymap: Keymap, readOnly: boolean, regions: 
   const { tokens, cost } = snapshot.status.usage;
   const copy = copies[focus];
   const scrolling = copy && (copy.prompt || !message) ? copyHints(copy) : null;
+  const open = snapshot.tickets.filter(
+    (it) => it.state === 'open' || it.state === 'active' || it.state === 'blocked',
+  ).length;
   return regions.draw('status', StatusLine, {
     width: size.cols,
     project: oneLine(basename(snapshot.status.project)),
-    needsYou: snapshot.status.attention.length,
-    open: snapshot.tickets.filter((it) => it.state === 'open' || it.state === 'active' || it.state === 'blocked')
-      .length,
-    usage: [...(tokens ? [`${formatTokens(tokens)} tokens`] : []), ...(cost ? [formatCost(cost)] : [])],
-    keys: { prefix, help: keymap.keyOf('help'), attention: keymap.keyOf('attention') },
+    calls: callsOf(state, keymap),
+    figures: [
+      `${open} open`,
+      ...(tokens ? [`${formatTokens(tokens)} tokens`] : []),
+      ...(cost ? [formatCost(cost)] : []),
+    ],
+    keys: { prefix, help: keymap.keyOf('help') },
     nested: Boolean(process.env.TMUX) && prefix === 'C-b',
     readOnly,
     hints: prefixed ? { mode: prefix, text: prefixHints(keymap) } : scrolling,
     message: message ?? (serverTrouble ? { text: serverTrouble, tone: 'plain' } : null),
   });
+}
+
+function callsOf({ snapshot, projects, recap }: UiState, keymap: Keymap): StatusLineProps['calls'] {
+  const call = (text: string, id: string, colour: string): StatusLineProps['calls'] => [
+    { text: `${text} (${keymap.prefix} ${keymap.keyOf(id)})`, colour },
+  ];
+  const needs = (count: number): string => (count === 1 ? 'needs you' : 'need you');
+  const { length } = snapshot.status.inbox;
+  const others = projects.filter(({ needsYou }) => needsYou > 0).map(({ name }) => name);
+  const who = others.length > 2 ? `${others.length} projects` : others.join(' and ');
+  return [
+    ...(length > 0 ? call(`${length} ${needs(length)}`, 'attention', 'magenta') : []),
+    ...(who ? call(`${who} ${needs(others.length)}`, 'other-project', 'yellow') : []),
+    ...(recap ? call(`while you were away: ${recapLine(recap)}`, 'show-inbox', 'cyan') : []),
+  ];
 }

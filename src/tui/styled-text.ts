@@ -1,3 +1,5 @@
+import cliTruncate from 'cli-truncate';
+import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
 export { default as style } from 'chalk';
@@ -7,4 +9,11 @@ export function wrap(text: string, width: number, options: { keepIndent?: boolea
   return wrapAnsi(text.replaceAll('\t', '    '), Math.max(1, width), { hard: true, trim: !options.keepIndent }).split(
     '\n',
   );
+}
+
+/** One line with `right` against its edge. `left` is cut to make room. */
+export function spread(left: string, right: string, width: number): string {
+  const room = width - stringWidth(right);
+  const shown = cliTruncate(left, Math.max(1, right ? room - 1 : room));
+  return shown + ' '.repeat(Math.max(0, room - stringWidth(shown))) + right;
 }

@@ -31,6 +31,8 @@ export interface Opening {
   readOnly: boolean;
   /** They outrank the project's. */
   keys: KeySource[];
+  /** The person has come from another project's screen, to see what needs them here. */
+  switched?: boolean;
   size: Size;
 }
 
@@ -96,3 +98,5 @@ export const reclaim: Notification<undefined> = { method: 'reclaim' };
 /** The processes that must end with the client. */
 export const children: Notification<number[]> = { method: 'children' };
 export const detach: Notification<undefined> = { method: 'detach' };
+/** Detaches, and attaches to the team of the project at this root. */
+export const switchTo: Notification<string> = { method: 'switch-to' };

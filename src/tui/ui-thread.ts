@@ -5,6 +5,7 @@ import { createStore } from 'zustand/vanilla';
 import { requireServer } from '../api/client.ts';
 import type { Connection } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
+import { saveLook } from '../api/last-look.ts';
 import * as panes from '../api/panes.ts';
 import { shareSshAgent, sshAgentLink } from '../api/ssh-agent.ts';
 import { CONFIG_FILE } from '../support/project-root.ts';
@@ -15,13 +16,15 @@ import { announce } from './announce.ts';
 import { copyToClipboard } from './copy/clipboard.ts';
 import type { PaneSummary } from './crop.ts';
 import { withNews } from './focus.ts';
+import { welcomeBack } from './inbox/absence.ts';
+import { followProjects } from './inbox/projects.ts';
 import { Router } from './input/router.ts';
 import { TREE } from './layout.ts';
 import { Pictures } from './pictures.ts';
 import { paneRects } from './scene.ts';
 import { ServerLink } from './server-link.ts';
 import * as threads from './threads.ts';
-import { attempt, initialState, type Ui, type UiState } from './ui.ts';
+import { attempt, initialState, openUnseen, type Ui, type UiState } from './ui.ts';
 
 const MESSAGE_MS = 5000;
 /** Ages are in whole minutes, so this is often enough. */
@@ -60,6 +63,9 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
   }, CLOCK_MS);
   const summaries = new Map<string, PaneSummary>();
   const children = new Set<number>();
+  const noteLeaving = (): void => {
+    if (!readOnly) saveLook(store.getState().snapshot.status);
+  };
   const ui: Ui = {
     store,
     rpc,
@@ -67,7 +73,14 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
     readOnly,
     prefix: keymap.prefix,
     panes: summaries,
-    detach: () => rpc.sendNotification(threads.detach),
+    detach() {
+      noteLeaving();
+      rpc.sendNotification(threads.detach);
+    },
+    switchTo(project) {
+      noteLeaving();
+      rpc.sendNotification(threads.switchTo, project);
+    },
     command: <Output>(name: string, input: unknown) => server.command(name, input) as Promise<Output>,
     type(pane, bytes) {
       rpc.sendNotification(panes.input, { pane, bytes });
@@ -102,12 +115,16 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
   server.store.subscribe((news) => store.setState((state) => withNews(state, { ...news, now: Date.now() })));
   rpc.onNotification(contract.stopping, () => {
     server.close();
+    noteLeaving();
     store.setState({ serverTrouble: 'Stopping the team…', message: null });
   });
   rpc.onNotification(threads.resized, (first) => {
     startDrawing(ui, router);
     rpc.onNotification(threads.resized, (next) => store.setState({ size: next }));
     store.setState({ size: first });
+    void welcomeBack(ui, opening.switched);
+    if (opening.switched) openUnseen(ui, null);
+    attempt(ui, () => followProjects(ui).then(() => undefined));
   });
   return { prefix: keymap.prefix, mouse: keymap.mouse };
 }

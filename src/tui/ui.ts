@@ -3,12 +3,14 @@ import type { StoreApi } from 'zustand/vanilla';
 import type { Connection } from '../api/connection.ts';
 import { type Layout, tiledRoles, withPanes } from '../api/layout.ts';
 import type { SharedLayout } from '../api/panes.ts';
+import type { Recap } from '../api/recap.ts';
 import type { RoleStatus } from '../api/status.ts';
 import { messageOf } from '../support/errors.ts';
 import type { Keymap } from './actions/keymap.ts';
 import type { Copy } from './copy/state.ts';
 import type { PaneSummary } from './crop.ts';
 import type { Dialog } from './dialogs/dialog.tsx';
+import type { OtherProject } from './inbox/projects.ts';
 import { type Arrangement, arrange, type Size } from './layout.ts';
 import type { ServerState } from './server-link.ts';
 import { INITIAL_TREE, type TreeState } from './tree/state.ts';
@@ -31,6 +33,8 @@ export interface UiState extends SharedLayout, ServerState {
   /** What a pane's program would like to have copied. */
   offer: string;
   zoomed: boolean;
+  /** The role for whose dialog we zoomed, if it was not the person who did. */
+  zoomedFor: string | null;
   treeHidden: boolean;
   /** The prefix has been pressed, and the next key is a command. */
   prefixed: boolean;
@@ -39,6 +43,9 @@ export interface UiState extends SharedLayout, ServerState {
   screenNumber: number;
   message: { text: string; tone: 'plain' | 'error' } | null;
   tree: TreeState;
+  /** What happened while the person was away, until they have seen it. */
+  recap: Recap | null;
+  projects: OtherProject[];
   /** The time from which ages are counted. */
   now: number;
 }
@@ -57,12 +64,15 @@ export function initialState(server: ServerState, layout: SharedLayout, size: Si
     copied: '',
     offer: '',
     zoomed: false,
+    zoomedFor: null,
     treeHidden: false,
     prefixed: false,
     dialog: null,
     screenNumber: 0,
     message: null,
     tree: INITIAL_TREE,
+    recap: null,
+    projects: [],
     now: Date.now(),
   };
 }
@@ -92,6 +102,8 @@ export interface Ui {
   /** Has a program ended if it outlasts the client. */
   endWithClient(child: ChildProcess): void;
   detach(): void;
+  /** Leaves this team for that of another project. */
+  switchTo(root: string): void;
   stopTeam(): void;
 }
 

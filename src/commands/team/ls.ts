@@ -21,10 +21,14 @@ export const ls = defineCommand({
     return answers.flatMap((answer) => (answer.status === 'fulfilled' && answer.value) || []);
   },
   print(teams) {
-    const rows = teams.map(({ pid, roles, attention, project }) =>
-      [pid, roles.length, roles.filter(({ state }) => state === 'working').length, attention.length, project].map(
-        String,
-      ),
+    const rows = teams.map(({ pid, roles, attention, inbox, project }) =>
+      [
+        pid,
+        roles.length,
+        roles.filter(({ state }) => state === 'working').length,
+        (inbox ?? attention).length,
+        project,
+      ].map(String),
     );
     return rows.length > 0
       ? columns([['PID', 'ROLES', 'WORKING', 'NEEDS YOU', 'PROJECT'], ...rows])

@@ -10,7 +10,7 @@ import { AccountHistory, NOTHING } from './history.ts';
 export async function countTokens(team: LiveTeam, work: Work): Promise<void> {
   const { role, agent, model, conversation, turn, ticket } = work;
   try {
-    const total = await onRecord(team.store.getState(), work);
+    const total = await onRecord(team.store.getState(), work, team.runners.get(role)?.shellVariables);
     const spent =
       total && beyond(total, team.store.getState().history.of(AccountHistory).counted.get(conversation) ?? NOTHING);
     if (spent) team.record({ type: 'worked', role, agent, model, conversation, turn, ticket, spent });
@@ -19,11 +19,14 @@ export async function countTokens(team: LiveTeam, work: Work): Promise<void> {
   }
 }
 
-async function onRecord({ project, history }: TeamState, work: Work): Promise<Spent | null> {
+async function onRecord({ project, history }: TeamState, work: Work, added?: NodeJS.ProcessEnv): Promise<Spent | null> {
   const role = project.roles.find(({ id }) => id === work.role);
   if (!role) return null;
   const folder = history.roles.conversations.get(work.conversation)?.folder ?? role.folder;
-  const query = conversationQuery(project, { ...role, agent: work.agent, folder }, work.conversation, process.env);
+  const query = conversationQuery(project, { ...role, agent: work.agent, folder }, work.conversation, {
+    ...process.env,
+    ...added,
+  });
   return (await profileFor(work.agent, project.config.agents).usage?.(query)) ?? null;
 }
 

@@ -61,7 +61,7 @@ function offerUndo(ui: Ui, ticket: TicketSummary, options: { thread: boolean; re
   });
 }
 
-function offerMerge(ui: Ui, ticket: TicketSummary): void {
+export function offerMerge(ui: Ui, ticket: TicketSummary): void {
   const agree = (): void =>
     attempt(ui, async () => {
       const { files, into } = await ui.command<MergeReport>('merge', { ticket: ticket.id });

@@ -17,7 +17,7 @@ export function readTicket(ui: Ui, id: string): void {
     const ids = withAnswers(id, ticketsOf(snapshot, tree));
     const tickets = await Promise.all(ids.map((ticket) => ui.command<TicketDetail>('show', { ticket })));
     const mine = tickets.findLast(({ to }) => isPerson(to));
-    const actions = mine && !mine.archived ? [{ key: 'a', label: 'answer', run: () => answerTicket(ui, mine) }] : [];
+    const actions = mine && !mine.archived ? [{ key: 'a', label: 'answer', run: () => answerTicket(ui, mine.id) }] : [];
     if (mine && !ui.readOnly)
       attempt(ui, () => Promise.all(ids.map((ticket) => ui.command('mark-read', { ticket }))).then(() => undefined));
     return pager({ title: id, render: (width) => renderTickets(tickets, width), actions });

@@ -1,6 +1,8 @@
 import type { RoleStatus } from '../../api/status.ts';
 import { confirm } from '../dialogs/confirm.tsx';
 import { picker } from '../dialogs/picker.tsx';
+import { inboxDialog } from '../inbox/inbox.tsx';
+import { goToProject } from '../inbox/projects.ts';
 import { attempt, currentRole, openDialog, type Ui } from '../ui.ts';
 import { goToAttention } from './attention.ts';
 import type { Binding } from './binding.ts';
@@ -30,6 +32,19 @@ export const TEAM_BINDINGS: Binding[] = [
     run: onRole(reassignRole),
   },
   { id: 'attention', keys: ['a'], summary: 'go to whatever needs you', run: goToAttention },
+  {
+    id: 'show-inbox',
+    keys: ['A'],
+    summary: 'list all that needs you',
+    hint: 'inbox',
+    run: (ui) => openDialog(ui, inboxDialog(ui)),
+  },
+  {
+    id: 'other-project',
+    keys: ['g'],
+    summary: 'go to another project, the one that needs you first',
+    run: goToProject,
+  },
   { id: 'interrupt', keys: ['i'], summary: "interrupt this role's turn", run: onRole(interruptRole) },
   { id: 'restart', keys: ['R'], summary: "restart this role's agent", run: onRole(restartRole) },
   {

@@ -1,8 +1,9 @@
-import type { TicketSummary } from '../../api/tickets.ts';
-import { messageOf } from '../../support/errors.ts';
+import type { TicketDetail } from '../../api/tickets.ts';
 import { VERDICTS } from '../../tickets/ticket.ts';
-import { type Field, form } from '../dialogs/form.tsx';
-import { openDialog, openUnseen, type Ui } from '../ui.ts';
+import { commandForm } from '../dialogs/command-form.ts';
+import type { Field } from '../dialogs/form.tsx';
+import { renderMarkdown } from '../markdown.ts';
+import { attempt, openDialog, type Ui } from '../ui.ts';
 
 export function newTicket(ui: Ui, body = ''): void {
   const { snapshot, lastPane } = ui.store.getState();
@@ -12,30 +13,41 @@ export function newTicket(ui: Ui, body = ''): void {
     { name: 'title', label: 'Title', value: '' },
     { name: 'body', label: 'Text', value: body, multiline: true },
   ];
-  ask(ui, 'New ticket', fields, 'send', {});
+  openDialog(
+    ui,
+    commandForm(ui, { title: 'New ticket', fields }, (values) => write(ui, 'send', values)),
+  );
 }
 
-export function answerTicket(ui: Ui, { id, kind, seq, from }: TicketSummary): void {
+/** The form for an answer, below the text that it answers. It opens at once, so that no typing is lost. */
+export function answerTicket(ui: Ui, id: string): void {
+  const { tickets, status } = ui.store.getState().snapshot;
+  const ticket = tickets.findLast((it) => it.id === id);
+  if (!ticket) {
+    ui.say(`${id} is gone.`, 'error');
+    return;
+  }
+  const item = status.inbox.find((it) => it.ticket === id);
+  let question = item?.detail ?? '';
   const verdict: Field = { name: 'verdict', label: 'Verdict', value: 'pass', choices: [...VERDICTS] };
-  const body: Field = { name: 'body', label: 'Answer', value: '', multiline: true };
-  ask(ui, `Answer ${seq} from ${from}`, kind === 'task' ? [verdict, body] : [body], 'reply', { ticket: id });
+  const answer: Field = { name: 'body', label: 'Answer', value: '', multiline: true };
+  const look = {
+    title: `Answer ${ticket.seq} from ${item?.role ?? ticket.from}`,
+    fields: ticket.kind === 'task' ? [verdict, answer] : [answer],
+    context: (width: number) => renderMarkdown(question, width),
+  };
+  openDialog(
+    ui,
+    commandForm(ui, look, (values) => write(ui, 'reply', { ...values, ticket: id })),
+  );
+  attempt(ui, async () => {
+    question = (await ui.command<TicketDetail>('show', { ticket: id })).body;
+    // Only a dialog that is another object is drawn again.
+    ui.store.setState(({ dialog }) => ({ dialog: dialog?.holdsDraft && !dialog.fullScreen ? { ...dialog } : dialog }));
+    return undefined;
+  });
 }
 
-/** Shows a form for a command that writes a ticket. If that fails, the form comes back with all that was typed. */
-function ask(
-  ui: Ui,
-  title: string,
-  fields: Field[],
-  command: string,
-  fixed: Record<string, string>,
-  error?: string,
-): void {
-  const submit = (filled: Field[]): void => {
-    const values = Object.fromEntries(filled.map(({ name, value }) => [name, value]));
-    ui.command<{ id: string }>(command, { ...fixed, ...values }).then(
-      ({ id }) => ui.say(`Wrote ${id}.`),
-      (failure) => ask(ui, title, filled, command, fixed, messageOf(failure)),
-    );
-  };
-  (error ? openUnseen : openDialog)(ui, form({ title, fields, submit, error }));
+async function write(ui: Ui, command: string, input: Record<string, string>): Promise<string> {
+  return `Wrote ${(await ui.command<{ id: string }>(command, input)).id}.`;
 }

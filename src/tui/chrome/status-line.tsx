@@ -5,11 +5,11 @@ import type { UiState } from '../ui.ts';
 export interface StatusLineProps {
   width: number;
   project: string;
-  needsYou: number;
-  open: number;
-  /** What the team has used, such as `41k tokens`. It comes last, as the first to be cut. */
-  usage: string[];
-  keys: { prefix: string; help: string; attention: string };
+  /** What asks for the person, each with its key. */
+  calls: { text: string; colour: string }[];
+  /** Such as `41k tokens`. They come last, as the first to be cut. */
+  figures: string[];
+  keys: { prefix: string; help: string };
   readOnly: boolean;
   /** An outer tmux takes the same prefix first. */
   nested: boolean;
@@ -18,18 +18,8 @@ export interface StatusLineProps {
   message: UiState['message'];
 }
 
-export function StatusLine({
-  width,
-  project,
-  needsYou,
-  open,
-  usage,
-  keys: { prefix, help, attention },
-  readOnly,
-  nested,
-  hints,
-  message,
-}: StatusLineProps): ReactElement {
+export function StatusLine(props: StatusLineProps): ReactElement {
+  const { width, project, calls, figures, keys, readOnly, nested, hints, message } = props;
   if (hints) {
     return (
       <Text wrap="truncate">
@@ -40,23 +30,24 @@ export function StatusLine({
   if (message) {
     return <Text wrap="truncate" color={message.tone === 'error' ? 'red' : 'cyan'}>{` ${message.text}`}</Text>;
   }
+  const help = nested ? ` in tmux: ${keys.prefix} twice, then ${keys.help} ` : ` ${keys.prefix} ${keys.help} help `;
+  const needed = [project, ...calls.map(({ text }) => text)].join(' · ').length + 1;
   return (
     <Box width={width} justifyContent="space-between">
       <Text wrap="truncate">
         <Text bold>{` ${project}`}</Text>
         {readOnly && <Text color="yellow"> read-only</Text>}
-        {needsYou > 0 && <Text dimColor> · </Text>}
-        {needsYou > 0 && (
-          <Text
-            bold
-            color="magenta"
-          >{`${needsYou} ${needsYou === 1 ? 'needs' : 'need'} you (${prefix} ${attention})`}</Text>
-        )}
-        <Text dimColor>{['', `${open} open`, ...usage].join(' · ')}</Text>
+        {calls.map(({ text, colour }) => (
+          <Text key={text}>
+            <Text dimColor> · </Text>
+            <Text bold color={colour}>
+              {text}
+            </Text>
+          </Text>
+        ))}
+        <Text dimColor>{['', ...figures].join(' · ')}</Text>
       </Text>
-      <Box flexShrink={0}>
-        <Text dimColor>{nested ? ` in tmux: ${prefix} twice, then ${help} ` : ` ${prefix} ${help} help `}</Text>
-      </Box>
+      <Box flexShrink={0}>{(calls.length < 2 || needed + help.length <= width) && <Text dimColor>{help}</Text>}</Box>
     </Box>
   );
 }

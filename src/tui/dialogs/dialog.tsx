@@ -21,6 +21,8 @@ export interface BoxDialog extends TakesKeys {
   fullScreen?: false;
   /** The width that it would like. */
   width: number;
+  /** It shows the snapshot, and is drawn again when that changes. */
+  live?: boolean;
   view(room: Size): ReactElement;
 }
 

@@ -23,9 +23,21 @@ export interface Form {
   fields: Field[];
   submit(fields: Field[]): void;
   error?: string;
+  /** Styled lines above the fields, such as the question that is being answered. */
+  context?(width: number): string[];
+  /** How many of them are scrolled out of sight. */
+  scrolled?: number;
+}
+
+interface Above {
+  lines: string[];
+  height: number;
 }
 
 const LABEL_WIDTH = 10;
+/** The rows that a long context leaves for the answer to grow into. */
+const LEAST_TO_TYPE_IN = 3;
+const SCROLLS: Record<string, number> = { PageUp: -1, WheelUp: -1, PageDown: 1, WheelDown: 1 };
 const MOVES: Record<string, number> = { Tab: 1, Down: 1, 'S-Tab': -1, Up: -1 };
 
 /** A few fields to fill in. It starts in the first one that takes text. */
@@ -36,14 +48,26 @@ export function form(
     options.fields.findIndex(({ choices }) => !choices),
   ),
 ): Dialog {
-  const { fields } = options;
+  const { fields, scrolled = 0 } = options;
+  // Only `view` learns the room.
+  let above: Above = { lines: [], height: 0 };
   return {
     width: 80,
     holdsDraft: true,
-    view: (room) => <FormView {...options} active={active} room={room} />,
+    view(room) {
+      const lines = options.context?.(room.cols - BOX_MARGIN.cols) ?? [];
+      const free = room.rows - BOX_MARGIN.rows - fields.length - LEAST_TO_TYPE_IN - 1;
+      above = { lines, height: Math.min(lines.length, Math.max(1, free)) };
+      return <FormView {...options} above={above} active={active} room={room} />;
+    },
     onKey(key) {
       if (key.name === 'Enter') options.submit(fields);
       if (key.name === 'Enter' || cancels(key)) return null;
+      const scroll = SCROLLS[key.name];
+      if (scroll) {
+        const top = scrolled + scroll * Math.max(1, above.height >> 1);
+        return form({ ...options, scrolled: Math.max(0, Math.min(top, above.lines.length - above.height)) }, active);
+      }
       const move = MOVES[key.name];
       if (move) return form(options, (active + move + fields.length) % fields.length);
       return form(
@@ -68,17 +92,21 @@ function edited(field: Field, key: Key): Field {
   return { ...field, value: choices.at((choices.indexOf(value) + step) % choices.length) ?? value };
 }
 
-function FormView({ title, fields, error, active, room }: Form & { active: number; room: Size }): ReactElement {
+function FormView(props: Form & { above: Above; active: number; room: Size }): ReactElement {
+  const { title, fields, error, above, scrolled = 0, active, room } = props;
+  const shown = above.lines.slice(scrolled, scrolled + above.height);
   const width = room.cols - BOX_MARGIN.cols - LABEL_WIDTH;
-  const tallest = Math.max(1, Math.min(12, room.rows - BOX_MARGIN.rows - fields.length));
+  const tallest = Math.max(1, Math.min(12, room.rows - BOX_MARGIN.rows - fields.length - shown.length));
   const current = fields[active];
   const extra = current?.choices ? ' · ←→ choose' : current?.multiline ? ' · C-j new line' : '';
+  const more = shown.length < above.lines.length ? ` · PgDn ${scrolled + shown.length}/${above.lines.length}` : '';
   return (
     <DialogBox
       title={title}
-      footer={`Enter send · Esc cancel${fields.length > 1 ? ' · Tab next' : ''}${extra}`}
+      footer={`Enter send · Esc cancel${fields.length > 1 ? ' · Tab next' : ''}${more}${extra}`}
       room={room}
     >
+      {shown.length > 0 && <Text>{`${shown.join('\n')}\n`}</Text>}
       {fields.map((field) => (
         <Box key={field.name}>
           <Box width={LABEL_WIDTH} flexShrink={0}>

@@ -18,7 +18,7 @@ export function answer(ui: Ui, ticket: TicketSummary): void {
   const approval = status.approvals.find((it) => it.ticket === ticket.id);
   const latest = [ticket, ...tickets.filter(({ replyTo }) => replyTo === ticket.id)].findLast(({ to }) => isPerson(to));
   if (approval) reviewApproval(ui, approval.id);
-  else if (latest) answerTicket(ui, latest);
+  else if (latest) answerTicket(ui, latest.id);
   else ui.say(`${ticket.seq} is addressed to ${ticket.to || 'nobody'}, not to you.`, 'error');
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { html } from 'hono/html';
 import type { Attention } from '../../api/status.ts';
-import { isOpenQuestion } from '../../board/entry.ts';
+import { awaitsAnswer } from '../../board/unread.ts';
 import { execute } from '../../commands/execute.ts';
 import { type ApprovalDetail, approval } from '../../features/approvals/index.ts';
 import { oneLine } from '../../support/text.ts';
@@ -54,7 +54,7 @@ function approvalView({ id, ticket, summary, thread, request, replies, steps }: 
 
 function itemView({ kind, key, text, ticket, since }: Attention, { records, now }: PageState): Html {
   const entry = records.board.get(ticket ?? '');
-  const onlyToRead = kind === 'ticket' && entry && entry.kind !== 'task' && !isOpenQuestion(entry);
+  const onlyToRead = kind === 'ticket' && entry && entry.kind !== 'task' && !awaitsAnswer(records.history, entry);
   return html`<article class="card urgent line" data-key="${key}">
     <span class="grow">${ticket ? html`<a href="${href({ ticket })}">${oneLine(text)}</a>` : oneLine(text)}
       <span class="quiet">${formatAge(now - since)}</span></span>

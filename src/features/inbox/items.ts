@@ -1,0 +1,153 @@
+import type { Attention, Status } from '../../api/status.ts';
+import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { isRun } from '../../board/system.ts';
+import { awaitsAnswer } from '../../board/unread.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
+import { oneLine } from '../../support/text.ts';
+import { isSystem } from '../../tickets/address.ts';
+import type { Change } from '../changes/index.ts';
+
+/** The most pressing comes first. */
+const KINDS = [
+  'dialog',
+  'question',
+  'approval',
+  'exited',
+  'held',
+  'task',
+  'stuck',
+  'ready',
+  'failed',
+  'notice',
+  'message',
+] as const;
+
+/** As `inbox --json` prints it. Fields may be added, and are never removed or changed. */
+export interface InboxItem {
+  /** The same for as long as the item stands. An approval's is its id, and a notice's is what `dismiss` takes. */
+  key: string;
+  kind: (typeof KINDS)[number];
+  /** One sentence. */
+  title: string;
+  /** The question, the reason, or the start of the message. It may be empty. */
+  detail: string;
+  /** The ticket to read or to answer. */
+  ticket: string | null;
+  role: string | null;
+  since: number;
+  /** Work has stopped for it. */
+  blocking: boolean;
+}
+
+/** A status is sent on every change. The ticket has the rest. */
+const LONGEST_DETAIL = 300;
+
+type Meaning = Pick<InboxItem, 'kind' | 'title' | 'blocking'> & Partial<InboxItem>;
+
+/** All that needs the person: what blocks work first, then by kind, then the oldest. */
+export function inboxOf(state: TeamState, status: Status): InboxItem[] {
+  const changes = new Map(status.changes.map((change) => [change.id, change]));
+  const ofChanges = status.changes.flatMap((change) => changeItem(change, state) ?? []);
+  const listed = new Set(ofChanges.map(({ ticket }) => ticket));
+  const isSaidAlready = (attention: Attention): boolean => {
+    if (attention.key.startsWith('change:')) return listed.has(attention.ticket ?? null);
+    const change = changes.get(runEndedBy(state.board.get(attention.ticket ?? ''))?.id ?? '');
+    if (!change) return false;
+    // That its steps passed is no news once it is merged or listed, and how it once ended is none when it runs again.
+    if (change.state === 'merged') return state.board.get(change.id)?.state === 'done';
+    return listed.has(change.id) || (change.state !== 'failed' && change.state !== 'ready');
+  };
+  const others = status.attention
+    .filter((attention) => !isSaidAlready(attention))
+    .map((attention): InboxItem => {
+      const { key, ticket = null, role = null, since } = attention;
+      return { key, detail: '', ticket, role, since, ...meaningOf(attention, state, status) };
+    });
+  return [...others, ...ofChanges]
+    .map((item) => ({ ...item, title: oneLine(item.title), detail: clip(item.detail) }))
+    .sort(
+      (a, b) =>
+        Number(b.blocking) - Number(a.blocking) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.since - b.since,
+    );
+}
+
+function changeItem(change: Change, { board }: TeamState): InboxItem | null {
+  const { id, title, state, waitsFor, detail, head, start } = change;
+  const since = board.get(id)?.replies.at(-1)?.ticket.modified ?? change.since;
+  const about = { key: `change:${id}:${head}`, detail, ticket: id, role: null, since };
+  if (waitsFor === 'check' || waitsFor === 'conflict')
+    return { ...about, kind: 'stuck', title: `${title} is stuck`, blocking: true };
+  // A backlog commits its own items.
+  if (state !== 'ready' || !head || head === start || board.get(id)?.ticket.fields.item !== undefined) return null;
+  return { ...about, kind: 'ready', title: `${title} is ready`, blocking: false };
+}
+
+function meaningOf({ kind, key, text, role, ticket }: Attention, state: TeamState, status: Status): Meaning {
+  const entry = state.board.get(ticket ?? '');
+  if (kind === 'role') {
+    const inHand = status.roles.find(({ id }) => id === role)?.ticket ?? null;
+    const detail = state.board.get(inHand ?? '')?.ticket.title ?? '';
+    return {
+      kind: key.startsWith('asking:') ? 'dialog' : 'exited',
+      title: text,
+      detail,
+      ticket: inHand,
+      blocking: true,
+    };
+  }
+  if (kind === 'approval') {
+    const summary = status.approvals.find(({ id }) => id === key)?.summary;
+    return { kind, title: summary ? `Approve ${summary}` : text, blocking: true };
+  }
+  if (kind === 'thread') return { kind: 'held', title: text, blocking: true };
+  if (kind === 'ticket' && entry) return meaningOfTicket(entry, state);
+  return { kind: 'notice', title: text, blocking: entry !== undefined && isUnfinished(entry) };
+}
+
+function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
+  const { ticket, replyTo, verdict } = entry;
+  const work = replyTo?.ticket.title;
+  if (awaitsAnswer(history, entry)) {
+    const question = board.get(String(ticket.fields.relays)) ?? entry;
+    const role = question.ticket.from;
+    const title = `${role} ${question.verdict === 'question' ? 'asks about' : 'is blocked on'} ${work}`;
+    return { kind: 'question', title, detail: wordsIn(question), role, blocking: true };
+  }
+  const role = isSystem(ticket.from) ? null : ticket.from;
+  if (entry.kind === 'task')
+    return {
+      kind: 'task',
+      title: `${ticket.from} asks you: ${ticket.title}`,
+      detail: bodyOf(entry),
+      role,
+      blocking: true,
+    };
+  const outcome = runEndedBy(entry)?.verdict ?? verdict;
+  const about = { detail: wordsIn(entry), role, blocking: false };
+  if (work && outcome === 'fail') return { ...about, kind: 'failed', title: `${work} has failed` };
+  if (work && outcome === 'pass') return { ...about, kind: 'message', title: `${work} is done` };
+  return { ...about, kind: 'message', title: `${ticket.from}: ${ticket.title}`, detail: bodyOf(entry) };
+}
+
+/** The run of which this is the server's word that it has ended, if it is that. */
+function runEndedBy(entry: Entry | undefined): Entry | null {
+  if (!entry?.replyTo || !isRun(entry.replyTo) || !isSystem(entry.ticket.from)) return null;
+  return String(entry.ticket.fields.key).startsWith('outcome ') ? entry.replyTo : null;
+}
+
+/** A reply's title often holds the point, unless it only repeats that of the task. */
+function wordsIn(entry: Entry): string {
+  const { title } = entry.ticket;
+  const body = bodyOf(entry);
+  return /^Re: /.test(title) || body.startsWith(title) ? body : [title, body].filter(Boolean).join(': ');
+}
+
+function bodyOf({ ticket }: Entry): string {
+  const start = ticket.body.trimStart().slice(0, 4 * LONGEST_DETAIL);
+  return start.replace(/^# .*/, '').trim();
+}
+
+function clip(text: string): string {
+  const line = oneLine(text);
+  return line.length > LONGEST_DETAIL ? `${[...line].slice(0, LONGEST_DETAIL).join('')}…` : line;
+}
