@@ -31,7 +31,7 @@ test('with the team down, an editor sends, lists, reads and answers, and has no 
       .map(({ name }) => name)
       .sort()
       .join(' '),
-  ).toBe('diff remember reply search send show start status tickets timeline');
+  ).toBe('changes diff remember reply revise search send show start status tickets timeline');
   expect(client.getInstructions()).toContain('PM01');
 
   const question = team.drop('PM01', 'ADMIN', 'Which region?');
