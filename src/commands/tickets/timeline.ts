@@ -2,11 +2,21 @@ import * as z from 'zod';
 import { type Moment, momentLine } from '../../api/timeline.ts';
 import type { Entry } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
-import { describeLine } from '../../journal/describe.ts';
+import { isRun, stepMarkOf, tasksWithin } from '../../board/system.ts';
 import type { JournalLine } from '../../journal/event.ts';
 import { readJournal } from '../../journal/journal.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
+import { isSystem } from '../../tickets/address.ts';
+import type { Verdict } from '../../tickets/ticket.ts';
+import { sentenceOf } from './timeline-sentences.ts';
+
+const REPLIES: Record<Verdict, string> = {
+  pass: 'replied that it is done',
+  fail: 'replied that it has failed',
+  blocked: 'replied that it is blocked',
+  question: 'asked a question',
+};
 
 export const timeline = defineCommand({
   name: 'timeline',
@@ -18,21 +28,24 @@ export const timeline = defineCommand({
   positional: ['ticket'],
   run({ ticket }, { project, records, caller }): Moment[] {
     const entry = requireTicket(records().board, ticket, caller);
-    const messages = [...entry.replies, ...entry.replies.flatMap(({ replies }) => replies)];
+    const tasks = isRun(entry) ? tasksWithin(entry) : [entry];
+    const messages = tasks.flatMap(({ replies }) => [...replies, ...replies.flatMap((reply) => reply.replies)]);
+    const names = new Map([
+      ...messages.map((it) => [it.id, `the ${it.verdict === 'question' ? 'question' : it.kind}`] as const),
+      ...tasks.map((it) => [it.id, it === entry ? 'it' : nameOf(it)] as const),
+    ]);
     const moments = [
-      written(entry, `${entry.ticket.from || 'someone'} wrote the ${entry.kind}`),
-      ...entry.children.map((child) =>
-        written(child, `${child.ticket.from} sent ${child.ticket.seq} to ${child.ticket.to}`),
-      ),
-      ...messages.map((it) =>
-        written(it, `${it.ticket.from} wrote a ${it.kind}${it.verdict ? `: ${it.verdict}` : ''}`),
-      ),
-      ...(entry.successor ? [written(entry.successor, `reassigned to ${entry.successor.ticket.to}`)] : []),
+      written(entry, `${entry.ticket.from || 'Someone'} wrote the ${entry.kind}.`),
+      // The server's own steps and messages show by what becomes of them.
+      ...[...tasks.flatMap(({ children }) => children), ...messages]
+        .filter(({ ticket: { from } }) => !isSystem(from))
+        .map((it) => written(it, sentenceOfTicket(it))),
+      ...(entry.successor ? [written(entry.successor, `It was reassigned to ${entry.successor.ticket.to}.`)] : []),
     ];
     for (const line of readJournal(project.workspace.journal).lines) {
-      const subject = [entry, ...messages].find(({ id }) => concerns(line, id));
-      if (subject)
-        moments.push({ at: line.at, text: tell(line, subject === entry ? 'it' : `the ${subject.kind}`, subject.id) });
+      const subject = ticketsIn(line).flatMap((id) => names.get(id) ?? [])[0];
+      const text = subject && sentenceOf(line, subject);
+      if (text) moments.push({ at: line.at, text });
     }
     return moments.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   },
@@ -43,34 +56,20 @@ function written({ ticket }: Entry, text: string): Moment {
   return { at: new Date(ticket.created).toISOString(), text };
 }
 
-function concerns(line: JournalLine, id: string): boolean {
-  if (['seen', 'intent', 'worked', 'pinned', 'ended', 'continuing'].includes(line.type)) return false;
-  if (line.type === 'stock') return line.held.includes(id);
-  const { ticket, tickets } = line as { ticket?: unknown; tickets?: (string | { id?: string })[] };
-  return (
-    ticket === id || (Array.isArray(tickets) && tickets.some((it) => (typeof it === 'string' ? it : it.id) === id))
-  );
+function nameOf(task: Entry): string {
+  const step = stepMarkOf(task)?.step;
+  return step ? `the ${step} step` : `${task.ticket.fields.repairs ? 'the repair' : 'the task'} ${task.ticket.seq}`;
 }
 
-function tell(line: JournalLine, subject: string, id: string): string {
-  switch (line.type) {
-    case 'stock':
-      return 'held, as it was here before the first start';
-    case 'delivered':
-      return line.receipt === 'read' ? `you read ${subject}` : `${line.role} received ${subject} (${line.receipt})`;
-    case 'released':
-      return `you released ${subject}`;
-    case 'closed':
-      return 'marked as finished in its own file';
-    case 'reopened':
-      return 'opened again by an edit';
-    case 'notice':
-      return `you were told: ${line.text}`;
-    default:
-      return describeLine(line)
-        .replace(/^\S+ \S+/, '')
-        .replace(id, '')
-        .replace(/ +/g, ' ')
-        .trim();
-  }
+function sentenceOfTicket({ kind, verdict, ticket: { from, to, seq, title } }: Entry): string {
+  if (kind === 'task') return `${from} sent ${seq} to ${to}: ${title}`;
+  return `${from} ${kind === 'note' ? 'wrote a note' : verdict ? REPLIES[verdict] : 'replied'}.`;
+}
+
+/** The ids of the tickets that an event is about, the nearest first. */
+function ticketsIn(line: JournalLine): string[] {
+  if (line.type === 'stock') return line.held;
+  const { ticket, tickets, run, change } = line as Record<string, unknown>;
+  const ids = [ticket, tickets, run, change].flat().map((it) => (it as { id?: unknown } | undefined)?.id ?? it);
+  return ids.filter((id) => typeof id === 'string');
 }
