@@ -1,4 +1,5 @@
 import { inside, type Size, TREE } from './layout.ts';
+import { treeRows } from './tree/rows.ts';
 import { arrangementOf, layoutOf, paneIds, type Ui, type UiState } from './ui.ts';
 
 export function focusOn(ui: Ui, id: string | undefined): void {
@@ -8,7 +9,7 @@ export function focusOn(ui: Ui, id: string | undefined): void {
 
 /** The state with news from the server in it. If the focused pane has gone, the one before it takes over. */
 export function withNews(state: UiState, news: Partial<UiState>): UiState {
-  const next = { ...state, ...news };
+  const next = { ...state, ...news, tree: pinned(state) };
   const ids = paneIds(next);
   if (ids.includes(next.lastPane)) return next;
   const { order } = layoutOf(state);
@@ -17,8 +18,16 @@ export function withNews(state: UiState, news: Partial<UiState>): UiState {
   return state.focus === TREE ? { ...moved, focus: TREE } : moved;
 }
 
+/** Rows change places as work goes on, and the one that the person is about to act on must stay selected. */
+function pinned({ snapshot, tree, focus }: UiState): UiState['tree'] {
+  if (focus !== TREE || tree.selected !== null || tree.typing) return tree;
+  return { ...tree, selected: treeRows(snapshot, tree)[0]?.key ?? null };
+}
+
 function focused(state: UiState, id: string): UiState {
-  const next = { ...state, focus: id, lastPane: id };
+  const unzoomed = state.zoomedFor && state.zoomedFor !== id && { zoomed: false, zoomedFor: null };
+  const resting = state.resting.filter((other) => other !== id);
+  const next = { ...state, ...unzoomed, resting, focus: id, lastPane: id };
   return { ...next, firstShown: arrangementOf(next).firstShown };
 }
 

@@ -1,7 +1,8 @@
 import { isShell, type Layout } from '../api/layout.ts';
 import { type Split, slotCount } from '../terminal/splits.ts';
+import { titleLines } from './tiling/folded.ts';
 import { type Border, place } from './tiling/place.ts';
-import { LEAST_ROLE, LEAST_SHELL, presetShape } from './tiling/presets.ts';
+import { LEAST_ROLE, LEAST_SHELL, presetShape, ROOMY } from './tiling/presets.ts';
 
 /** The id of the ticket tree's tile. No role can have it. */
 export const TREE = ':tree';
@@ -18,7 +19,7 @@ export interface Rect {
   height: number;
 }
 
-/** A pane's place. Its first row is its title; a divider takes the column to its left. */
+/** A pane's place. Its first row is its title, which is all that a folded one has. A divider takes the column to its left. */
 export interface Tile extends Rect {
   id: string;
 }
@@ -42,6 +43,8 @@ export interface Wishes {
   firstShown: number;
   zoomed: boolean;
   treeHidden: boolean;
+  /** The roles that may fold to their title, the first to go first. */
+  resting?: readonly string[];
 }
 
 export const LEAST_TREE_WIDTH = 20;
@@ -63,7 +66,7 @@ export function arrange(wishes: Wishes, { cols, rows }: Size): Arrangement {
       [{ x: 0, y: 0, width, height: rows - 1 }, false],
       [underTabs, true],
     ] as const) {
-      const panes = tile(wishes, area);
+      const panes = tileAndFold(wishes, area, tabs);
       if (!panes || (!tabs && panes.tiles.length < paneCount)) continue;
       const tree = treeBeside ? [{ ...area, id: TREE, x: width + 1, width: treeWidth }] : [];
       return { ...panes, tiles: [...panes.tiles, ...tree], tabs };
@@ -72,8 +75,43 @@ export function arrange(wishes: Wishes, { cols, rows }: Size): Arrangement {
   return { tiles: [{ ...underTabs, id: focus, width: cols }], tabs: true, firstShown, shape: null, borders: [] };
 }
 
+type Tiling = Omit<Arrangement, 'tabs'>;
+
+/** Where the tiled layout would be cramped, folds as few resting roles as make it roomy. Tabs stand in for their titles. */
+function tileAndFold(wishes: Wishes, area: Rect, hasTabs: boolean): Tiling | null {
+  const { layout, lastPane, resting = [] } = wishes;
+  let best = tile(wishes, area);
+  if (layout.preset !== 'tiled' || (best && best.shape === layout.shape)) return best;
+  const foldable = resting.filter((id) => id !== lastPane && layout.order.includes(id));
+  const isRoomy = ({ width, height }: Rect): boolean =>
+    width >= Math.min(ROOMY.cols, area.width) && height > ROOMY.rows;
+  for (let count = 1; count <= foldable.length; count++) {
+    const wanted = layout.order.length - (hasTabs ? count - 1 : 0);
+    if (best?.tiles.length === wanted && best.tiles.every((it) => isFolded(it) || isRoomy(it))) break;
+    const folded = new Set(foldable.slice(0, count));
+    const order = layout.order.filter((id) => !folded.has(id));
+    const titles = hasTabs
+      ? []
+      : titleLines(
+          layout.order.filter((id) => folded.has(id)),
+          area,
+        );
+    if (!titles) break;
+    const height = (titles[0]?.y ?? area.y + area.height) - area.y;
+    // A border that was moved while these were folded has left a shape for the others.
+    const shape = slotCount(layout.shape) === order.length ? layout.shape : null;
+    const open = tile({ ...wishes, layout: { ...layout, order, shape } }, { ...area, height });
+    if (open) best = { ...open, tiles: [...open.tiles, ...titles] };
+  }
+  return best;
+}
+
+export function isFolded({ height }: Rect): boolean {
+  return height === 1;
+}
+
 /** In the person's own shape where that fits and hides no more panes than the preset would. */
-function tile({ layout, lastPane, firstShown }: Wishes, area: Rect): Omit<Arrangement, 'tabs'> | null {
+function tile({ layout, lastPane, firstShown }: Wishes, area: Rect): Tiling | null {
   const { preset, order, shape: own } = layout;
   const usual = presetShape(preset, order.length, area);
   for (const shape of own && slotCount(own) >= slotCount(usual) ? [own, usual] : [usual]) {

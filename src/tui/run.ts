@@ -117,6 +117,7 @@ async function show(
       ui.sendNotification(threads.tokens, { tokens, count, screenNumber: painter.screenNumber });
     },
   });
+  ui.onRequest(threads.quietFor, () => Date.now() - keys.usedAt);
   ui.onNotification(threads.route, (route) => {
     keys.route = route;
     painter.focusOn(route.focus);

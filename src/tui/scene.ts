@@ -13,7 +13,7 @@ import { Tabs, tabsOf } from './chrome/tabs.tsx';
 import { Title, type TitleProps } from './chrome/title.tsx';
 import { TooSmall } from './chrome/too-small.tsx';
 import { copyHints, copyPosition } from './copy/view.ts';
-import { inside, type Rect, type Size, SMALLEST_TERMINAL, type Tile, TREE } from './layout.ts';
+import { inside, isFolded, type Rect, type Size, SMALLEST_TERMINAL, type Tile, TREE } from './layout.ts';
 import type { Regions } from './screen/region.ts';
 import type { Layer } from './threads.ts';
 import { drawTree, treeProps } from './tree/tree.tsx';
@@ -23,7 +23,7 @@ import { arrangementOf, type UiState } from './ui.ts';
 /** The holes in the chrome where panes go. */
 export function paneRects(state: UiState): [id: string, Rect][] {
   const tiles = isTooSmall(state.size) ? [] : arrangementOf(state).tiles;
-  return tiles.filter(({ id }) => id !== TREE).map(({ id, ...tile }) => [id, inside(tile)]);
+  return tiles.filter((tile) => tile.id !== TREE && !isFolded(tile)).map(({ id, ...tile }) => [id, inside(tile)]);
 }
 
 /** Ink's parts of the screen: titles, dividers, the tree, tabs and the status line. */
@@ -71,8 +71,9 @@ function tileLayers(tile: Tile, tiles: Tile[], state: UiState, regions: Regions)
 function titleProps({ id, width }: Tile, state: UiState): TitleProps {
   const { snapshot, focus, copies } = state;
   const label = paneLabels(state).find((candidate) => candidate.id === id);
-  if (!label) return { width, focused: id === focus, name: 'Tickets' };
+  if (!label) return { width, focused: id === focus, name: snapshot.status.changes.length > 0 ? 'Changes' : 'Tickets' };
   const inHand = snapshot.status.roles.find((role) => role.id === id)?.ticket;
+  const task = inHand ? snapshot.tickets.findLast((ticket) => ticket.id === inHand) : undefined;
   const copy = copies[id];
   return {
     width,
@@ -80,7 +81,7 @@ function titleProps({ id, width }: Tile, state: UiState): TitleProps {
     name: `${label.number} ${label.name}`,
     detail: label.detail,
     state: label.state,
-    ticket: inHand ? snapshot.tickets.find((ticket) => ticket.id === inHand)?.seq : undefined,
+    task: task && { number: task.seq, title: oneLine(task.title) },
     position: copy && copyPosition(copy),
   };
 }

@@ -92,6 +92,8 @@ export interface Picture {
 export const picture: Notification<Picture> = { method: 'picture' };
 /** Bytes for the terminal that draw nothing, such as a bell. */
 export const signal: Notification<string> = { method: 'signal' };
+/** How many milliseconds ago the person last pressed a key or a button. */
+export const quietFor: Request<undefined, number> = { method: 'quiet-for' };
 /** Gives the terminal to another program, until `reclaim`. */
 export const lend: Request<undefined, void> = { method: 'lend' };
 export const reclaim: Notification<undefined> = { method: 'reclaim' };

@@ -24,6 +24,7 @@ import { Pictures } from './pictures.ts';
 import { paneRects } from './scene.ts';
 import { ServerLink } from './server-link.ts';
 import * as threads from './threads.ts';
+import { giveRoomToWork } from './tiling/room.ts';
 import { attempt, initialState, openUnseen, type Ui, type UiState } from './ui.ts';
 
 const MESSAGE_MS = 5000;
@@ -140,6 +141,7 @@ function startDrawing(ui: Ui, router: Router): void {
     router.reportRoute();
     pictures.update(state);
   });
+  giveRoomToWork(ui);
   announce(store, (bytes) => rpc.sendNotification(threads.signal, bytes));
 }
 

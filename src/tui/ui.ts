@@ -13,6 +13,7 @@ import type { Dialog } from './dialogs/dialog.tsx';
 import type { OtherProject } from './inbox/projects.ts';
 import { type Arrangement, arrange, type Size } from './layout.ts';
 import type { ServerState } from './server-link.ts';
+import { restingRoles } from './tiling/resting.ts';
 import { INITIAL_TREE, type TreeState } from './tree/state.ts';
 
 /** All that one client's screen depends on, but the inside of panes. */
@@ -36,6 +37,9 @@ export interface UiState extends SharedLayout, ServerState {
   /** The role for whose dialog we zoomed, if it was not the person who did. */
   zoomedFor: string | null;
   treeHidden: boolean;
+  /** Whether resting roles fold when room is short, and those that may now. It lags, so that nothing moves under the keys. */
+  folding: boolean;
+  resting: string[];
   /** The prefix has been pressed, and the next key is a command. */
   prefixed: boolean;
   dialog: Dialog | null;
@@ -66,6 +70,8 @@ export function initialState(server: ServerState, layout: SharedLayout, size: Si
     zoomed: false,
     zoomedFor: null,
     treeHidden: false,
+    folding: true,
+    resting: restingRoles(server.snapshot.status.roles, layout.shells).filter((id) => id !== lead),
     prefixed: false,
     dialog: null,
     screenNumber: 0,

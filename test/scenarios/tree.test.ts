@@ -14,9 +14,9 @@ test('from the tree: filter, read, timeline, edit, archive, approve and go to th
   screen.press('C-b', 't', '/', 'role:dev', 'Enter');
   await screen.waitForGone('Deploy');
   screen.press('Enter');
-  await screen.waitFor('Limiter ␛]52;c;eA==␇␛]0;renamed␇');
+  await screen.waitFor(/task ADMIN → DEV01.*Limiter ␛]52;c;eA==␇␛]0;renamed␇/s);
   screen.press('q', 't');
-  await screen.waitFor(/ADMIN wrote the task[\s\S]*DEV01 received it/);
+  await screen.waitFor(/ADMIN wrote the task\.[\s\S]*DEV01 received it\./);
   screen.press('q', 'x');
   await screen.waitFor('Nothing was archived');
 

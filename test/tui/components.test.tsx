@@ -10,12 +10,13 @@ import { draw } from '../../src/tui/screen/region.ts';
 
 const frameOf = (element) => stripVTControlCharacters(render(element).lastFrame());
 
-test('a narrow title gives up the agent before the state and the ticket', () => {
+test('a narrow title gives up the agent before the state and the task', () => {
+  const task = { number: '002', title: 'Throttle logins' };
   const state = stateLabel({ state: 'working', paused: true });
   const title = frameOf(
-    <Title width={40} focused={false} name="2 DEV01" detail="开发 claude opus" state={state} ticket="002" />,
+    <Title width={40} focused={false} name="2 DEV01" detail="开发 claude opus" state={state} task={task} />,
   );
-  expect(title).toMatch(/^ 2 DEV01 .*….*paused, working 002/);
+  expect(title).toMatch(/^ 2 DEV01 paused, working 002 Throttle.*…/);
   expect(stringWidth(title)).toBeLessThanOrEqual(40);
 });
 

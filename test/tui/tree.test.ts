@@ -47,11 +47,11 @@ test('the tree shows threads, states, ages and why a ticket waits', () => {
     events: [delivered('PM01', '001-ADMIN-to-PM01'), delivered('DEV01', '002-PM01-to-DEV01')],
   });
   expect(draw(snapshotFor(given))).toEqual([
+    ' ◆ 004 Choose a limit           you  4m',
     '▾● 001 Throttle logins         PM01  4m',
     ' ├ ● 002 Add the limiter      DEV01  4m',
     ' └ ○ 003 Verify                QA01  4m',
     '     waits for 002',
-    ' ◆ 004 Choose a limit           you  4m',
   ]);
 });
 
@@ -59,11 +59,12 @@ test("a request shows its run's steps, its round and its thread's tokens", () =>
   const snapshot = snapshotFor(planInput({ tickets: { '001-ADMIN-to-SYSTEM': '# Ship' } }));
   const ticket = id('001-ADMIN-to-SYSTEM');
   const steps = Object.entries({ plan: 'done', design: 'skipped', build: 'running', verify: 'to-come' });
+  snapshot.status.changes[0].since = NOON.getTime();
   snapshot.status.runs = [{ ticket, round: 2, steps: steps.map(([id, state]) => ({ id, state })) }];
   snapshot.status.usage.threads[ticket] = { tokens: { total: 41_200, partial: true } };
 
   expect(draw(snapshot)).toEqual([
-    ' ○ 001 Ship             41k+ SYSTEM  4m',
+    ' ○ Ship                  41k+ queued 4m',
     '   ✓plan –design ●build ○verify round 2',
   ]);
 });

@@ -3,11 +3,15 @@ import * as panes from '../../api/panes.ts';
 import { type Axis, addSlot } from '../../terminal/splits.ts';
 import { confirm } from '../dialogs/confirm.tsx';
 import { focusOn } from '../focus.ts';
-import { type Arrangement, contains, LEAST_TREE_WIDTH, TREE } from '../layout.ts';
+import { type Arrangement, contains, LEAST_TREE_WIDTH, type Size, TREE } from '../layout.ts';
 import { type Border, moveBorder } from '../tiling/place.ts';
-import { arrangementOf, attempt, layoutOf, openDialog, type Ui } from '../ui.ts';
+import { restingRoles } from '../tiling/resting.ts';
+import { arrangementOf, attempt, layoutOf, openDialog, type Ui, type UiState } from '../ui.ts';
 import type { Binding } from './binding.ts';
 import { DIRECTIONS } from './panes.ts';
+
+/** The least for a new shell. The person can make it smaller. */
+const USABLE_SHELL: Size = { cols: 40, rows: 6 };
 
 export const LAYOUT_BINDINGS: Binding[] = [
   {
@@ -61,20 +65,33 @@ function split(ui: Ui, axis: Axis): void {
   let number = 1;
   while (shells.includes(SHELL_PREFIX + number)) number++;
   const id = SHELL_PREFIX + number;
-  const old = layoutOf(state);
-  const at = old.order.indexOf(beside);
-  const { shape, firstShown } = arrangementOf({ ...state, focus: beside, zoomed: false });
-  const layout = {
-    ...old,
-    order: old.order.toSpliced(at + 1, 0, id),
-    shape: shape && addSlot(shape, at - firstShown, axis),
-  };
+  const layout = withShell(state, id, axis);
   ui.holdKeys(
     ui.rpc.sendRequest(panes.openShell, { id, beside, layout }).then(() => {
-      ui.store.setState({ zoomed: false });
+      ui.store.setState(({ folding, snapshot }) => ({
+        zoomed: false,
+        resting: folding ? restingRoles(snapshot.status.roles, [id]) : [],
+      }));
       focusOn(ui, id);
     }),
   );
+}
+
+/** Halves the focused pane. If that leaves too small a shell, all are tiled anew, or the person's shape is split the other way. */
+function withShell(state: UiState, id: string, axis: Axis): Layout {
+  const old = layoutOf(state);
+  const at = old.order.indexOf(state.lastPane);
+  const order = old.order.toSpliced(at + 1, 0, id);
+  const plain = { ...state, focus: state.lastPane, zoomed: false, resting: [] };
+  const { shape, firstShown } = arrangementOf(plain);
+  const ways: Axis[] = old.shape || old.preset !== 'tiled' ? [axis, axis === 'x' ? 'y' : 'x'] : [axis];
+  const halved = ways.map((way) => ({ ...old, order, shape: shape && addSlot(shape, at - firstShown, way) }));
+  const isUsable = (layout: Layout): boolean => {
+    const after = arrangementOf({ ...plain, layout, shells: [...state.shells, id] });
+    const tile = after.tiles.find((candidate) => candidate.id === id);
+    return after.shape === layout.shape && !!tile && tile.width >= USABLE_SHELL.cols && tile.height > USABLE_SHELL.rows;
+  };
+  return halved.find(isUsable) ?? { ...old, order, shape: null };
 }
 
 function closeShell(ui: Ui): void {

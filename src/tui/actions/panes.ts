@@ -2,6 +2,7 @@ import { paneLabels } from '../chrome/pane-labels.ts';
 import { picker } from '../dialogs/picker.tsx';
 import { focusOn } from '../focus.ts';
 import { neighbour, TREE } from '../layout.ts';
+import { restingRoles } from '../tiling/resting.ts';
 import { arrangementOf, layoutOf, openDialog, paneIds, type Ui } from '../ui.ts';
 import type { Binding } from './binding.ts';
 
@@ -35,7 +36,19 @@ export const PANE_BINDINGS: Binding[] = [
     keys: ['z'],
     summary: 'zoom the focused pane, or stop',
     hint: 'zoom',
-    run: (ui) => ui.store.setState(({ zoomed }) => ({ zoomed: !zoomed })),
+    run: (ui) => ui.store.setState(({ zoomed }) => ({ zoomed: !zoomed, zoomedFor: null })),
+  },
+  {
+    id: 'toggle-folding',
+    keys: ['F'],
+    summary: 'stop folding resting roles, or start again',
+    run(ui) {
+      ui.store.setState(({ folding, snapshot, shells }) => ({
+        folding: !folding,
+        resting: folding ? [] : restingRoles(snapshot.status.roles, shells),
+      }));
+      ui.say(ui.store.getState().folding ? 'Resting roles fold when room is short.' : 'No role folds.');
+    },
   },
   {
     id: 'focus-number',

@@ -6,10 +6,12 @@ import { goToProject } from '../inbox/projects.ts';
 import { attempt, currentRole, openDialog, type Ui } from '../ui.ts';
 import { goToAttention } from './attention.ts';
 import type { Binding } from './binding.ts';
+import { startChange } from './changes.ts';
 import { reassignRole } from './reassign.ts';
 import { newTicket } from './write.ts';
 
 export const TEAM_BINDINGS: Binding[] = [
+  { id: 'new-change', keys: ['c'], summary: 'start a change', hint: 'change', run: startChange },
   { id: 'new-ticket', keys: ['n'], summary: 'write a new ticket', hint: 'new', run: (ui) => newTicket(ui) },
   {
     id: 'pause',

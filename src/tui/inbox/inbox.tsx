@@ -6,7 +6,7 @@ import { formatAge } from '../../support/time.ts';
 import { BOX_MARGIN, cancels, type Dialog, DialogBox } from '../dialogs/dialog.tsx';
 import { spread, style, wrap } from '../styled-text.ts';
 import type { Ui } from '../ui.ts';
-import { INBOX_MARKS } from './marks.ts';
+import { INBOX_MARKS, VERBS } from './marks.ts';
 import { clear, isClearable, visit } from './visit.ts';
 
 const MOVES: Record<string, number> = {
@@ -21,14 +21,6 @@ const MOVES: Record<string, number> = {
   PageDown: 5,
   g: Number.NEGATIVE_INFINITY,
   G: Number.POSITIVE_INFINITY,
-};
-const VERBS: Partial<Record<InboxItem['kind'], string>> = {
-  dialog: 'go there',
-  exited: 'go there',
-  question: 'answer',
-  approval: 'review',
-  ready: 'review',
-  stuck: 'review',
 };
 const ENDINGS = [
   ['failed', style.red('✗')],

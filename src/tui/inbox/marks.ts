@@ -19,3 +19,13 @@ export const INBOX_MARKS: Record<InboxItem['kind'], Mark> = {
   notice: { glyph: '!', colour: 'yellow' },
   message: { glyph: '◆', colour: 'magenta' },
 };
+
+/** What Enter does, where that is more than to open it. */
+export const VERBS: Partial<Record<InboxItem['kind'], string>> = {
+  dialog: 'go there',
+  exited: 'go there',
+  question: 'answer',
+  approval: 'review',
+  ready: 'review',
+  stuck: 'review',
+};

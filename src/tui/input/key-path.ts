@@ -18,6 +18,8 @@ export interface KeyTargets {
  */
 export class KeyPath {
   route: Route = { focus: '', direct: false, count: 0 };
+  /** When the person last pressed a key or a button. */
+  usedAt = 0;
   readonly #prefix: string;
   readonly #targets: KeyTargets;
   #count = 0;
@@ -45,6 +47,7 @@ export class KeyPath {
     }
     if (pane !== null && bytes) toPane({ pane, bytes });
     if (diverted) this.#count++;
+    if (diverted || bytes) this.usedAt = Date.now();
     if (forUi.length > 0) toUi(forUi, this.#count);
   }
 

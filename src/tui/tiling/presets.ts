@@ -4,7 +4,7 @@ import type { Rect, Size } from '../layout.ts';
 
 /** Inside sizes: the least at which an agent's state can be read, and the least at which its dialogs show whole. */
 export const LEAST_ROLE: Size = { cols: 40, rows: 10 };
-const ROOMY: Size = { cols: 60, rows: 12 };
+export const ROOMY: Size = { cols: 60, rows: 12 };
 export const LEAST_SHELL: Size = { cols: 12, rows: 2 };
 
 /** The main pane's share, against 1 for the side panes. */

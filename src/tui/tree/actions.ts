@@ -4,22 +4,27 @@ import { resolve } from 'node:path';
 import type { TicketSummary } from '../../api/tickets.ts';
 import { UserError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
-import { isPerson, rolesFor } from '../../tickets/address.ts';
-import { reviewApproval } from '../actions/approve.ts';
+import { isPerson, isSystem, rolesFor } from '../../tickets/address.ts';
 import { answerTicket } from '../actions/write.ts';
 import { confirm } from '../dialogs/confirm.tsx';
 import { focusOn } from '../focus.ts';
+import { isClearable, visit } from '../inbox/visit.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';
 import { setTree } from './moves.ts';
+import type { TreeRow } from './rows.ts';
+import { Work } from './work.ts';
 
-/** Does what a ticket asks of the person: opens its approval, or the form for an answer. */
-export function answer(ui: Ui, ticket: TicketSummary): void {
+/** Does what a row asks of the person, or else what its change or its thread does. */
+export function answer(ui: Ui, { ticket, need, change }: TreeRow & { ticket: TicketSummary }): void {
   const { tickets, status } = ui.store.getState().snapshot;
-  const approval = status.approvals.find((it) => it.ticket === ticket.id);
-  const latest = [ticket, ...tickets.filter(({ replyTo }) => replyTo === ticket.id)].findLast(({ to }) => isPerson(to));
-  if (approval) reviewApproval(ui, approval.id);
-  else if (latest) answerTicket(ui, latest.id);
-  else ui.say(`${ticket.seq} is addressed to ${ticket.to || 'nobody'}, not to you.`, 'error');
+  const work = new Work(tickets, status);
+  const own = [ticket, ...tickets.filter(({ replyTo }) => replyTo === ticket.id)].findLast(({ to }) => isPerson(to));
+  const asked = need ?? work.needs.get(own?.id ?? '') ?? work.needs.get(change ?? '');
+  const inThread = status.inbox.find((it) => it.blocking && work.byId.get(it.ticket ?? '')?.thread === ticket.thread);
+  if (asked && !isClearable(asked)) visit(ui, asked, { answerAtOnce: true });
+  else if (own && !isSystem(own.from)) answerTicket(ui, own.id);
+  else if (inThread) visit(ui, inThread, { answerAtOnce: true });
+  else ui.say(`Nothing in ${ticket.seq}'s thread waits for your answer.`, 'error');
 }
 
 export function release(ui: Ui, { id, seq }: TicketSummary): void {
@@ -30,9 +35,12 @@ export function release(ui: Ui, { id, seq }: TicketSummary): void {
 }
 
 /** Goes to the role that has a ticket, or is to get it, or else to the one that wrote it. */
-export function goToPane(ui: Ui, { seq, holder, to, from }: TicketSummary): void {
-  const roles = ui.store.getState().snapshot.status.roles.map(({ id }) => id);
-  const [role] = [holder, to, from].flatMap((address) => (address ? rolesFor(address, roles) : []));
+export function goToPane(ui: Ui, ticket: TicketSummary): void {
+  const { seq, holder, to, from } = ticket;
+  const { status } = ui.store.getState().snapshot;
+  const roles = status.roles.map(({ id }) => id);
+  const builders = status.changes.find(({ id }) => id === ticket.id)?.roles ?? [];
+  const [role] = [...builders, holder, to, from].flatMap((address) => (address ? rolesFor(address, roles) : []));
   if (role) focusOn(ui, role);
   else ui.say(`${seq} belongs to no role of this team.`, 'error');
 }

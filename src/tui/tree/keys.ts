@@ -1,11 +1,15 @@
 import type { TicketSummary } from '../../api/tickets.ts';
+import type { Change } from '../../features/changes/index.ts';
 import type { Binding } from '../actions/binding.ts';
+import { offerCancel, reviseChange, startChange } from '../actions/changes.ts';
 import { GIT_TREE_KEYS } from '../actions/git.ts';
 import { readTicket, showTimeline } from '../actions/read.ts';
 import { reassign } from '../actions/reassign.ts';
+import { review } from '../actions/review.ts';
 import { newTicket } from '../actions/write.ts';
 import { help } from '../dialogs/help.ts';
 import { focusOn } from '../focus.ts';
+import { visit } from '../inbox/visit.ts';
 import type { Key } from '../input/keys.ts';
 import { openDialog, type Ui } from '../ui.ts';
 import { answer, archive, edit, goToPane, release, toggleArchive } from './actions.ts';
@@ -41,12 +45,21 @@ export const TREE_KEYS: Omit<Binding, 'id'>[] = [
     summary: 'fold or unfold',
     run: onRow((ui, row, key) => fold(ui, row, key === 'Space' ? row.fold === 'open' : key === 'Left' || key === 'h')),
   },
-  { keys: ['Enter'], summary: 'read the ticket and its replies', run: onRow(open) },
+  { keys: ['Enter'], summary: 'do what the change needs of you, or else read', run: onRow(open) },
+  { keys: ['o'], summary: 'read the ticket and its replies', run: onTicket((ui, { id }) => readTicket(ui, id)) },
+  { keys: ['v'], summary: 'review the change', run: onChange((ui, { id }) => review(ui, id)) },
+  { keys: ['R'], summary: 'revise the change, and send it back', run: onChange(reviseChange) },
+  { keys: ['c'], summary: 'cancel the change or the task', run: onTicket(offerCancel) },
+  { keys: ['N'], summary: 'start a change', run: startChange },
   { keys: ['/'], summary: 'filter by role, state or text', run: (ui) => setTree(ui, { typing: true }) },
   { keys: ['t'], summary: 'show what happened to it', run: onTicket((ui, { id }) => showTimeline(ui, id)) },
   { keys: ['p'], summary: "go to its role's pane", run: onTicket(goToPane) },
   { keys: ['e'], summary: 'open it in $EDITOR', run: onRow((ui, { file }) => file && edit(ui, file)) },
-  { keys: ['a'], summary: 'answer it, or review what awaits approval', run: onTicket(answer) },
+  {
+    keys: ['a'],
+    summary: 'answer it, or review what awaits approval',
+    run: onRow((ui, row) => row.ticket && answer(ui, { ...row, ticket: row.ticket })),
+  },
   {
     keys: ['r'],
     summary: 'reassign the task',
@@ -78,8 +91,17 @@ function onTicket(action: (ui: Ui, ticket: TicketSummary, key: string) => void):
   return onRow((ui, row, key) => (row.ticket ? action(ui, row.ticket, key) : open(ui, row)));
 }
 
+function onChange(action: (ui: Ui, change: Change) => void): Binding['run'] {
+  return onRow((ui, row) => {
+    const change = ui.store.getState().snapshot.status.changes.find(({ id }) => id === row.change);
+    if (change) action(ui, change);
+    else ui.say('This is no part of a change. N starts one.', 'error');
+  });
+}
+
 function open(ui: Ui, row: TreeRow): void {
-  if (row.ticket) readTicket(ui, row.ticket.id);
+  if (row.need && row.change === row.key) visit(ui, row.need, { answerAtOnce: true });
+  else if (row.ticket) readTicket(ui, row.ticket.id);
   else if (row.fold) fold(ui, row, row.fold === 'open');
   else ui.say(`Not routed: ${row.note}`, 'error');
 }

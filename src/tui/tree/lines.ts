@@ -1,11 +1,9 @@
+import stringWidth from 'string-width';
 import type { Status } from '../../api/status.ts';
-import type { TicketSummary } from '../../api/tickets.ts';
-import { formatTokens } from '../../support/amounts.ts';
-import { oneLine } from '../../support/text.ts';
-import { formatAge } from '../../support/time.ts';
-import { isPerson } from '../../tickets/address.ts';
-import type { TaskState } from '../../tickets/ticket.ts';
-import { wrap } from '../styled-text.ts';
+import { inert, oneLine } from '../../support/text.ts';
+import type { Mark } from '../inbox/marks.ts';
+import { style, wrap } from '../styled-text.ts';
+import { type Description, describeChange, describeTicket } from './describe.ts';
 import { pipelineText } from './pipeline.ts';
 import type { TreeRow } from './rows.ts';
 
@@ -15,7 +13,7 @@ export interface TreeLine {
   /** The key of the row that it belongs to. */
   row: string;
   lead: string;
-  mark?: { glyph: string; colour?: string };
+  mark?: Mark;
   text: string;
   tone: 'plain' | 'dim' | 'note' | 'needs-you';
   /** Set against the right edge. */
@@ -23,76 +21,63 @@ export interface TreeLine {
   selected?: boolean;
 }
 
-type Mark = NonNullable<TreeLine['mark']>;
-type Described = Omit<TreeLine, 'key' | 'row' | 'lead'>;
-
-const MARKS: Record<TaskState, Mark> = {
-  open: { glyph: '○' },
-  active: { glyph: '●', colour: 'cyan' },
-  done: { glyph: '✓', colour: 'green' },
-  failed: { glyph: '✗', colour: 'red' },
-  blocked: { glyph: '?', colour: 'yellow' },
-  cancelled: { glyph: '–' },
-  superseded: { glyph: '↷' },
-};
-const FOLDS = { open: '▾', folded: '▸' };
-const MOST_NOTE_LINES = 4;
-const LONGEST_NOTE = 400;
-
 /** What a row's lines depend on, beside the row. */
 export interface LineContext {
   width: number;
   now: number;
   selected: TreeRow | undefined;
-  /** The ids of the tickets that need the person. */
-  needsYou: ReadonlySet<string | undefined>;
-  status: Pick<Status, 'runs' | 'usage'>;
+  status: Pick<Status, 'runs' | 'usage' | 'changes'>;
 }
 
-/** A row's own line, and below it a run's pipeline and the reason why it waits. */
+const FOLDS = { open: '▾', folded: '▸' };
+const MOST_NOTE_LINES = 4;
+const LONGEST_NOTE = 400;
+/** A longer title is cut for the sake of the shortest aside. */
+const ENOUGH_TITLE = 30;
+/** The mark with its space, and the margin. */
+const AROUND_TITLE = 3;
+
+/** A row's own line, and below it a run's pipeline and what it asks or waits for. */
 export function linesOf(row: TreeRow, context: LineContext): TreeLine[] {
-  const { key, ticket, branch, fold, note } = row;
+  const { key, branch, fold } = row;
   const lead = branch ? ` ${branch.slice(0, -1)}${fold === 'folded' ? FOLDS.folded : ' '}` : fold ? FOLDS[fold] : ' ';
-  const own: Described = ticket
-    ? describe(ticket, context)
-    : { mark: { glyph: '!', colour: 'red' }, text: oneLine(row.label ?? key), tone: 'plain' };
+  const description = describe(row, context);
+  const { mark, tone, essential, note = row.note } = description;
+  const { text, aside } = fit(description, context.width - lead.length - AROUND_TITLE);
   const stem = ` ${row.stem}${fold === 'open' ? '│' : ' '} `;
   const room = context.width - stem.length - 1;
+  const stepsAreNoNews = tone === 'dim' || row.need?.kind === 'ready' || row.need?.kind === 'question';
   const run = context.status.runs.find((pipeline) => pipeline.ticket === key);
-  const steps = run ? pipelineText(run, room) : [];
+  const hasSteps = run && (run.steps.length > 1 || run.round > 1) && (!stepsAreNoNews || fold === 'open');
+  const facts = [
+    ...(essential && !aside ? wrap(style.dim(inert(essential)), room) : []),
+    ...(hasSteps ? pipelineText(run, room) : []),
+  ];
   const notes = note ? wrap(oneLine(note.slice(0, LONGEST_NOTE)), room).slice(0, MOST_NOTE_LINES) : [];
-  const below = [...steps, ...notes].map(
-    (text, index): TreeLine => ({
+  const below = [...facts, ...notes].map(
+    (line, index): TreeLine => ({
       key: `${key} ${index}`,
       row: key,
       lead: stem,
-      text,
-      tone: index < steps.length ? 'plain' : 'note',
+      text: line,
+      tone: index < facts.length ? 'plain' : 'note',
     }),
   );
-  return [{ key, row: key, lead, selected: row === context.selected, ...own }, ...below];
+  return [{ key, row: key, lead, selected: row === context.selected, mark, text, tone, aside }, ...below];
 }
 
-function describe(ticket: TicketSummary, context: LineContext): Described {
-  const { width, now, status } = context;
-  const needsYou = context.needsYou.has(ticket.id);
-  const tokens = status.usage.threads[ticket.id]?.tokens;
-  const age = formatAge(now - writtenAt(ticket)).padStart(3);
-  const { state, seq, title, from, to, verdict, inferred, archived, replyTo } = ticket;
-  const finished = archived || state === 'done' || state === 'cancelled' || state === 'superseded';
-  const address = !to ? from : width >= 50 ? `${from}→${to}` : isPerson(to) ? 'you' : to;
-  const mark = state ? MARKS[state] : { glyph: verdict === 'question' ? '?' : replyTo ? '↩' : '·' };
-  return {
-    mark: needsYou ? { glyph: '◆', colour: 'magenta' } : mark,
-    text: `${seq}${inferred ? '~' : ' '}${title}`,
-    tone: needsYou ? 'needs-you' : finished ? 'dim' : 'plain',
-    aside: [tokens && formatTokens(tokens), address.slice(0, width >> 1), age].filter(Boolean).join(' '),
-  };
+function describe({ key, ticket, label, need, change: changeId }: TreeRow, context: LineContext): Description {
+  const change = key === changeId && context.status.changes.findLast(({ id }) => id === key);
+  if (change) return describeChange(change, need, context);
+  if (ticket) return describeTicket(ticket, need, context);
+  return { mark: { glyph: '!', colour: 'red' }, title: label ?? key, tone: 'plain', asides: [] };
 }
 
-/** A clone or a copy makes every file new, so a ticket is never younger than the day in its name. */
-function writtenAt({ created, date, replyTo }: TicketSummary): number {
-  const endOfDay = Date.parse(date.replace(/(\d{4})(\d\d)(\d\d)/, '$1-$2-$3T23:59:59'));
-  // A reply has its task's date, however much later it was written.
-  return replyTo ? Date.parse(created) : Math.min(Date.parse(created), endOfDay);
+/** The title gets the room first. The aside shrinks and goes, and then the number. */
+function fit({ number = '', title, asides }: Description, room: number): { text: string; aside?: string } {
+  const text = oneLine(number + title);
+  const needed = stringWidth(text);
+  const fitsBeside = (width: number) => (aside: string) => width + 1 + aside.length <= room;
+  const aside = asides.find(fitsBeside(needed)) ?? asides.slice(-1).find(fitsBeside(ENOUGH_TITLE));
+  return { text: needed > room && room < ENOUGH_TITLE ? oneLine(title) : text, aside: aside && inert(aside) };
 }

@@ -19,7 +19,7 @@ export function treeClick(ui: Ui, x: number, y: number): void {
   else if (line.selected) treeKey(ui, { name: 'Enter', text: '' });
 }
 
-/** Scrolls by rows, down when `by` is positive. The tree takes the focus, as without it it follows the newest. */
+/** Scrolls by rows, down when `by` is positive. The tree takes the focus, as without it it shows its top. */
 export function treeScroll(ui: Ui, by: number): void {
   focusOn(ui, TREE);
   move(ui, by);

@@ -26,10 +26,11 @@ export function move(ui: Ui, by: number): void {
 }
 
 export function fold(ui: Ui, { key }: TreeRow, shut: boolean): void {
-  const folded = new Set(ui.store.getState().tree.folded);
-  if (shut) folded.add(key);
-  else folded.delete(key);
-  setTree(ui, { selected: key, folded });
+  const { tree } = ui.store.getState();
+  const [folded, unfolded] = [new Set(tree.folded), new Set(tree.unfolded)];
+  (shut ? folded : unfolded).add(key);
+  (shut ? unfolded : folded).delete(key);
+  setTree(ui, { selected: key, folded, unfolded });
 }
 
 /** The tree narrows as the filter is typed. Enter keeps it, and Esc drops it. */

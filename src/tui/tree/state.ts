@@ -6,14 +6,15 @@ export const NEAR_MISSES = '/near-misses';
 
 /** One client's place in the tree. */
 export interface TreeState {
-  /** The key of the selected row. Null follows the newest. */
+  /** The key of the selected row. Null stands for the first. */
   selected: string | null;
   /** Where that row was, which is where the selection stays if it goes. */
   index: number;
   /** The line of the screen on which a click left the selection. Null keeps it in the middle. */
   line: number | null;
-  /** The rows whose children are hidden. */
+  /** The rows that the person has folded, and those that they have unfolded. The others follow their state. */
   folded: ReadonlySet<string>;
+  unfolded: ReadonlySet<string>;
   filter: string;
   /** Keys go to the filter. */
   typing: boolean;
@@ -26,6 +27,7 @@ export const INITIAL_TREE: TreeState = {
   index: 0,
   line: null,
   folded: new Set([NEAR_MISSES]),
+  unfolded: new Set(),
   filter: '',
   typing: false,
   archive: null,

@@ -1,11 +1,12 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Row } from '../../terminal/cells.ts';
+import { VERBS } from '../inbox/marks.ts';
 import { type Rect, TREE } from '../layout.ts';
 import type { Regions } from '../screen/region.ts';
 import type { UiState } from '../ui.ts';
 import { linesOf, type TreeLine } from './lines.ts';
-import { selectedIndex, treeRows } from './rows.ts';
+import { selectedIndex, type TreeRow, treeRows } from './rows.ts';
 import type { TreeState } from './state.ts';
 
 export interface TreeProps {
@@ -72,16 +73,14 @@ function Line({ width, line }: { width: number; line: TreeLine }): ReactElement 
   );
 }
 
-/** The lines around the selection, or the newest ones while the tree does not have the focus. */
+/** The lines around the selection, or the first ones while the tree does not have the focus. */
 export function treeProps({ snapshot, tree, focus, now }: UiState, { width, height }: Rect): TreeProps {
   const focused = focus === TREE;
   const rows = treeRows(snapshot, tree);
-  const anchor = focused ? selectedIndex(rows, tree) : rows.length - 1;
-  const approvable = snapshot.status.approvals.some(({ ticket }) => ticket === rows[anchor]?.key);
-  const footer = footerOf(tree, focused, approvable);
+  const anchor = focused ? selectedIndex(rows, tree) : 0;
+  const footer = footerOf(tree, focused, rows[anchor]);
   const room = footer ? height - 1 : height;
-  const needsYou = new Set(snapshot.status.attention.map(({ ticket }) => ticket));
-  const context = { width, now, needsYou, status: snapshot.status, selected: focused ? rows[anchor] : undefined };
+  const context = { width, now, status: snapshot.status, selected: focused ? rows[anchor] : undefined };
   const linesFrom = (start: number, end: number): TreeLine[] =>
     rows.slice(Math.max(0, start), Math.max(0, end)).flatMap((row) => linesOf(row, context));
   const before = linesFrom(anchor - room, anchor);
@@ -94,11 +93,11 @@ export function treeProps({ snapshot, tree, focus, now }: UiState, { width, heig
   return { width, height, footer, empty, lines: lines.slice(top, top + room) };
 }
 
-function footerOf({ filter, typing, archive }: TreeState, focused: boolean, approvable: boolean): string | null {
+function footerOf({ filter, typing, archive }: TreeState, focused: boolean, row: TreeRow | undefined): string | null {
   if (typing && focused) return `/${filter}▏${filter ? '' : ' a role, a state or text'}`;
   const modes = [filter && `/${filter}`, archive && '+archive'];
-  const keys = focused
-    ? [approvable ? 'a review' : 'Enter read', '? keys', filter ? 'Esc clear' : '/ filter', 'd diff']
-    : [];
+  const enter = `Enter ${(row?.need && row.change === row.key && VERBS[row.need.kind]) || 'read'}`;
+  const first = row?.need?.kind === 'approval' && !row.change ? 'a review' : enter;
+  const keys = focused ? [first, '? keys', filter ? 'Esc clear' : '/ filter', row?.change ? 'R revise' : 'd diff'] : [];
   return [...modes, ...keys].filter(Boolean).join(' · ') || null;
 }
