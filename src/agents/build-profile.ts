@@ -16,6 +16,7 @@ export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile 
     takesInstructions: adapter.prepare !== undefined || /\$\{instructions(?:_file)?\}/.test(templates),
     interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),
     screen,
+    messages: adapter.messages,
     launch: (request) => launch(entry, adapter, request),
     findConversation: adapter.findConversation,
     usage: adapter.usage,

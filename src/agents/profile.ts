@@ -50,6 +50,15 @@ export interface Usage {
   cost: number | null;
 }
 
+/** One thing that was said or done in a conversation. `call` and `output` are a tool's. */
+export interface Message {
+  kind: 'prompt' | 'answer' | 'call' | 'output';
+  text: string;
+}
+
+/** What each kind begins with, as text. */
+export const MESSAGE_MARKS: Record<Message['kind'], string> = { prompt: '> ', answer: '', call: '● ', output: '' };
+
 export type ConversationQuery = Omit<LaunchRequest, 'resume' | 'instructions' | 'allowedCommands'>;
 
 export interface Launch {
@@ -70,12 +79,14 @@ export interface Adapter {
   prepare?(request: LaunchRequest): Prepared;
   /** The agent's own name for a conversation that it has saved, or null if there is nothing to resume. */
   findConversation?(query: ConversationQuery): Promise<string | null>;
+  /** The latest of what was said, from the agent's own records. */
+  messages?(query: ConversationQuery): Promise<Message[]>;
   /** From the agent's own records. Null means unknown. */
   usage?(query: ConversationQuery): Promise<Usage | null>;
 }
 
 /** All that we know about one agent CLI. */
-export interface Profile extends Pick<Adapter, 'findConversation' | 'usage'> {
+export interface Profile extends Pick<Adapter, 'findConversation' | 'usage' | 'messages'> {
   command: string[];
   /** How to get the program, for when it is missing. */
   install?: string;

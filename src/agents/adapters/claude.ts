@@ -1,8 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
 import { ALLOW_HOOK } from './claude-hook.ts';
+import { readMessages, textIn, toolCall } from './messages.ts';
 import { ifMissing, TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
 import { inHome } from './user-settings.ts';
 
@@ -25,7 +26,7 @@ function sessionLog({ privateFolder, conversation }: ConversationQuery): string 
   return join(privateFolder, `${conversation}.sessions`);
 }
 
-export const claude: Adapter = { prepare, findConversation, usage };
+export const claude: Adapter = { prepare, findConversation, usage, messages };
 
 function prepare(request: LaunchRequest): Prepared {
   const hook = join(request.privateFolder, 'claude-allow.cjs');
@@ -58,4 +59,26 @@ async function places({ env }: ConversationQuery, ids: string[]): Promise<string
   const projects = join(env.CLAUDE_CONFIG_DIR || inHome(env, '.claude'), 'projects');
   const names = await readdir(projects).catch(ifMissing([]));
   return names.flatMap((name) => ids.map((id) => join(projects, name, id)));
+}
+
+interface Said {
+  type: string;
+  isMeta?: boolean;
+  message: {
+    content: string | { type: string; text: string; name: string; input: Record<string, unknown>; content: unknown }[];
+  };
+}
+
+async function messages(query: ConversationQuery): Promise<Message[]> {
+  const latest = await places(query, (await sessions(query)).slice(-1));
+  const found = await reader.read(latest.map((place) => `${place}.jsonl`));
+  return readMessages(found.at(-1)?.file, ({ type, isMeta, message }: Said): Message[] => {
+    if (isMeta || (type !== 'user' && type !== 'assistant')) return [];
+    const kind = type === 'user' ? 'prompt' : 'answer';
+    if (typeof message.content === 'string') return [{ kind, text: message.content }];
+    return message.content.map((part) => {
+      if (part.type === 'tool_use') return toolCall(part.name, part.input);
+      return part.type === 'tool_result' ? { kind: 'output', text: textIn(part.content) } : { kind, text: part.text };
+    });
+  });
 }

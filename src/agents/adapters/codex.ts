@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
 import { UserError } from '../../support/errors.ts';
-import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
 import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
+import { readMessages, textIn, toolCall } from './messages.ts';
 import { type Transcript, TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
 import { inHome, userSettings } from './user-settings.ts';
 
@@ -39,7 +40,7 @@ function codexHome(env: NodeJS.ProcessEnv): string {
   return env.CODEX_HOME || inHome(env, '.codex');
 }
 
-export const codex: Adapter = { prepare, findConversation, usage };
+export const codex: Adapter = { prepare, findConversation, usage, messages };
 
 function prepare(request: LaunchRequest): Prepared {
   const { role, env, sharedFolders, ticketFolders } = request;
@@ -75,4 +76,31 @@ async function usage(query: ConversationQuery): Promise<Usage | null> {
 
 async function rollouts(query: ConversationQuery): Promise<Transcript[]> {
   return markedTranscripts(query, reader, await transcriptsBelow(join(codexHome(query.env), 'sessions')));
+}
+
+interface Said {
+  type: string;
+  payload: {
+    type: string;
+    role?: string;
+    content: unknown;
+    name: string;
+    arguments?: string;
+    input: string;
+    output: unknown;
+  };
+}
+
+async function messages(query: ConversationQuery): Promise<Message[]> {
+  const latest = (await rollouts(query)).findLast(({ session }) => session);
+  return readMessages(latest?.file, ({ type, payload }: Said): Message[] => {
+    if (type !== 'response_item') return [];
+    if (payload.type.endsWith('_call_output')) return [{ kind: 'output', text: textIn(payload.output) }];
+    if (payload.type.endsWith('_call'))
+      return [toolCall(payload.name, payload.arguments ? JSON.parse(payload.arguments) : payload.input)];
+    const text = textIn(payload.content);
+    // Codex gives the model its own context as if the user had said it.
+    if (payload.role === 'user') return /^(?:<\w+>|# AGENTS\.md)/.test(text) ? [] : [{ kind: 'prompt', text }];
+    return payload.role === 'assistant' ? [{ kind: 'answer', text }] : [];
+  });
 }

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
-import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
 import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
+import { readMessages, textIn, toolCall } from './messages.ts';
 import { TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
 import { inHome, parseJsonc, userSettings } from './user-settings.ts';
 
@@ -25,7 +26,7 @@ function geminiHome(env: NodeJS.ProcessEnv): string {
   return env.GEMINI_CLI_HOME ? join(env.GEMINI_CLI_HOME, '.gemini') : inHome(env, '.gemini');
 }
 
-export const gemini: Adapter = { prepare, findConversation, usage };
+export const gemini: Adapter = { prepare, findConversation, usage, messages };
 
 function prepare(request: LaunchRequest): Prepared {
   const { env, privateFolder, resume } = request;
@@ -77,4 +78,30 @@ async function chats({ env, role }: ConversationQuery): Promise<string[]> {
   const { projects } = userSettings<{ projects: Record<string, string> }>(join(home, 'projects.json'), JSON.parse);
   const name = projects?.[role.folder];
   return name ? transcriptsBelow(join(home, 'tmp', name, 'chats')) : [];
+}
+
+interface Said {
+  id: string;
+  type?: string;
+  content: unknown;
+  toolCalls?: {
+    name: string;
+    args: Record<string, unknown>;
+    result?: { functionResponse?: { response?: { output?: string } } }[];
+  }[];
+}
+
+async function messages(query: ConversationQuery): Promise<Message[]> {
+  const latest = (await markedTranscripts(query, reader, (await chats(query)).filter(isMain))).at(-1);
+  return readMessages(latest?.file, ({ id, type, content, toolCalls = [] }: Said) => {
+    const text = textIn(content);
+    if ((type !== 'user' && type !== 'gemini') || text.startsWith('<session_context>')) return [];
+    const used = toolCalls.flatMap(({ name, args, result }): Message[] => [
+      toolCall(name, args),
+      { kind: 'output', text: textIn(result?.[0]?.functionResponse?.response?.output) },
+    ]);
+    const said: Message = { kind: type === 'user' ? 'prompt' : 'answer', text };
+    // It writes a message again each time that it adds to it.
+    return [said, ...used].map((message, index) => ({ ...message, id: `${id} ${index}` }));
+  });
 }

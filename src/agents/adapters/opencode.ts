@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../support/errors.ts';
-import type { Adapter, ConversationQuery, LaunchRequest, Prepared, Usage } from '../profile.ts';
+import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
+import { readMessages, textIn, toolCall } from './messages.ts';
 import { type Permissions, permissionFor } from './opencode-rules.ts';
 import { TranscriptReader, totalUsage } from './transcript.ts';
 import { parseJsonc } from './user-settings.ts';
 
 // OpenCode keeps its records in a database, and reports a usage limit as plain rest. A plugin, loaded into this one
-// process, writes down its sessions and tokens, and reports a limit to the terminal as a child record.
+// process, writes down its sessions, tokens and messages, and reports a limit to the terminal as a child record.
 
 /** The id of that record. */
 const LIMIT_RECORD = 'agentteam-limit';
@@ -21,7 +22,12 @@ export default {
   setup({ data }) {
     const isMain = (id) => !data.session.get(id)?.parentID;
     const spent = ({ id, data: { tokens, cost } }) => tokens && note({ id, tokens, cost });
+    const said = (pick) => ({ data: event }) => isMain(event.sessionID) && note(pick(event));
     const stops = [
+      data.on('session.inbox.enqueued', said(({ item }) => ({ prompt: item.payload?.text }))),
+      data.on('session.text.ended', said(({ text }) => ({ answer: text }))),
+      data.on('session.tool.called', said(({ input }) => ({ call: input }))),
+      data.on('session.tool.success', said(({ content }) => ({ output: content?.map(({ text }) => ({ text })) }))),
       data.on('session.step.ended', spent),
       data.on('session.step.failed', spent),
       data.on('session.execution.started', ({ data: { sessionID } }) => {
@@ -56,7 +62,7 @@ const reader = new TranscriptReader<Line>((transcript, { session, id, cost, toke
   transcript.answers.set(id, { input: input + cache.write, cached: cache.read, output: output + reasoning, cost });
 });
 
-export const opencode: Adapter = { prepare, findConversation, usage };
+export const opencode: Adapter = { prepare, findConversation, usage, messages };
 
 /** OpenCode lays the two settings over the user's files. What their variables held already is kept too. */
 function prepare(request: LaunchRequest): Prepared {
@@ -101,4 +107,20 @@ async function usage(query: ConversationQuery): Promise<Usage | null> {
 
 function logFile({ privateFolder, conversation }: ConversationQuery): string {
   return join(privateFolder, `${conversation}.jsonl`);
+}
+
+/** What the plugin notes. */
+interface Said {
+  prompt?: string;
+  answer?: string;
+  call?: Record<string, unknown>;
+  output?: unknown;
+}
+
+function messages(query: ConversationQuery): Promise<Message[]> {
+  return readMessages(logFile(query), ({ prompt, answer, call, output }: Said): Message[] => {
+    if (call) return [toolCall('tool', call)];
+    if (output) return [{ kind: 'output', text: textIn(output) }];
+    return [{ kind: prompt ? 'prompt' : 'answer', text: prompt ?? answer ?? '' }];
+  });
 }

@@ -6,6 +6,7 @@ import type { Usage } from '../profile.ts';
 
 /** What we take from one file of an agent's records. */
 export interface Transcript {
+  file: string;
   /** The agent's own name for it, once there is something in it to resume. */
   session: string | null;
   /** The conversation of ours that it is marked with. */
@@ -48,7 +49,7 @@ export class TranscriptReader<Line> {
     if (mtimeMs < since) return null;
     let progress = this.#progress.get(file);
     if (progress?.inode !== ino || progress.offset > size) {
-      const transcript = { session: null, conversation: null, answers: new Map(), modified: 0 };
+      const transcript = { file, session: null, conversation: null, answers: new Map(), modified: 0 };
       progress = { inode: ino, offset: 0, transcript };
       this.#progress.set(file, progress);
     }

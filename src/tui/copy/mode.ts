@@ -4,6 +4,7 @@ import { newTicket } from '../actions/write.ts';
 import { firstRowShown } from '../crop.ts';
 import { inside } from '../layout.ts';
 import { arrangementOf, type Ui } from '../ui.ts';
+import { withHistory } from './history.ts';
 import { type Copy, moveTo, startCopy } from './state.ts';
 
 /** Fetches a pane's scrollback and shows it. Keys wait meanwhile, or the pane's program would get them. */
@@ -13,7 +14,8 @@ export function enterScrollback(ui: Ui, pane: string, then?: () => void): void {
     return;
   }
   ui.holdKeys(
-    ui.rpc.sendRequest(panes.scrollback, { pane }).then((scrollback) => {
+    ui.rpc.sendRequest(panes.scrollback, { pane }).then(async (own) => {
+      const scrollback = own && (await withHistory(ui, pane, own));
       const screen = ui.panes.get(pane);
       if (!scrollback || !screen) return;
       const height = heightOf(ui, pane);

@@ -125,6 +125,18 @@ export const PROCESSES: Steps = {
 };
 
 export const CONVERSATIONS: Steps = {
+  async 'what was said can be read back from its records'({ team, send, finished }) {
+    const task = send('Say something', (turn) => nextOf(turn, [replyTo(turn), { say: 'Mind the gap.' }]));
+    await finished(task);
+    const lastSaid = async () => (await team.command('capture', { role: ROLE, history: true })).messages.slice(-4);
+    await expect.poll(lastSaid, { timeout: 10_000 }).toEqual([
+      { kind: 'prompt', text: expect.stringContaining(task.file) },
+      { kind: 'call', text: expect.stringContaining('agentteam reply') },
+      { kind: 'output', text: expect.stringContaining(`${ROLE}-to-ADMIN.md`) },
+      { kind: 'answer', text: 'Mind the gap.' },
+    ]);
+  },
+
   async 'a conversation that the person clears is followed'({ team, send, press, finished, turnsOf }) {
     const earlier = send('Before the clear');
     await finished(earlier);
