@@ -36,7 +36,7 @@ describe.each(['up', 'down'])('with the server %s', (server) => {
     await expect.poll(() => notices(team)).toMatch(/2 unfinished tickets were deleted.*Throttle logins.*Log lockouts/);
 
     const waits = await team.command('send', { role: 'DEV01', title: 'Later' });
-    writeFileSync(join(team.root, waits.file), `---\ndepends_on: ${held.id}\n---\n# Later\n`);
+    writeFileSync(join(team.root, waits.file), `---\ndepends_on: ${held.id}\npriority: P3\n---\n# Later\n`);
     expect(await team.waitForReason(waits, 'dependency')).toContain('which was deleted');
     expect((await team.command('restore')).restored).toEqual([held.file, `ai_team/tasks/${sent.id}.md`]);
     await expect.poll(() => notices(team)).not.toContain('unfinished tickets');
