@@ -10,8 +10,6 @@ export function applyCancellations(board: Board, history: History): void {
     task.pending = null;
     for (const child of task.children) if (isUnfinished(child) && !isPerson(child.ticket.from)) cancel(child);
   };
-  for (const id of history.deliveries.cancelled) {
-    const task = board.get(id);
-    if (task?.kind === 'task' && !task.successor) cancel(task);
-  }
+  for (const task of board.values())
+    if (task.kind === 'task' && !task.successor && history.deliveries.cancelled.has(task.id)) cancel(task);
 }

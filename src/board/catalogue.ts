@@ -3,6 +3,7 @@ import { overlap } from '../tickets/address.ts';
 import { seqKey } from '../tickets/name.ts';
 import { parseReference } from '../tickets/reference.ts';
 import type { Board, Entry } from './entry.ts';
+import { keyOf, seqOf } from './search-keys.ts';
 
 /** Finds a board's tickets by any way of naming them, without a pass over the board for each. */
 export class Catalogue {
@@ -20,7 +21,7 @@ export class Catalogue {
   withSeq(seq: string): Entry[] {
     this.#bySeq ??= groupBy(
       [...this.#board.values()].sort((a, b) => Number(a.ticket.date) - Number(b.ticket.date)),
-      ({ ticket }) => ticket.number.slice(ticket.date.length + 1),
+      ({ ticket }) => seqOf(ticket),
     );
     return this.#bySeq.get(seqKey(seq)) ?? [];
   }
@@ -46,8 +47,13 @@ export class Catalogue {
   /** What a reference in a ticket means. A bare number is the latest as of that ticket's day, and stays so. */
   meantBy(writer: Entry, text: string, fits: (entry: Entry) => boolean): Entry[] {
     const found = this.matching(text).filter((entry) => entry !== writer && fits(entry));
-    if (found.length === 0 || this.#board.has(text) || parseReference(text).number) return found;
-    const date = found.findLast(({ ticket }) => ticket.date <= writer.ticket.date)?.ticket.date;
+    const { number, seq, stem } = parseReference(text);
+    writer.searches.push({ key: keyOf(text) });
+    if (number || this.#board.has(text)) return found;
+    const own = writer.ticket.date;
+    const date = found.findLast(({ ticket }) => ticket.date <= own)?.ticket.date;
+    if (seq && !this.#board.has(stem))
+      writer.searches.push(date === own ? { key: `${own}-${seq}` } : { seq, until: own });
     return found.filter(({ ticket }) => ticket.date === date);
   }
 }

@@ -28,6 +28,8 @@ export interface Entry {
   dependencies: Entry[];
   /** What could not be linked. The ticket has its own, about its text. */
   warnings: string[];
+  /** What was looked for in order to link it. */
+  searches: Search[];
   /** The role that it was given to. Null for a broadcast. */
   holder: string | null;
   /** Set by an amendment on a task that is being checked, or whose step waits for approval. The plan reports it. */
@@ -38,8 +40,27 @@ export interface Entry {
   continues: string | null;
 }
 
-/** Every ticket by id, oldest first. */
-export type Board = ReadonlyMap<string, Entry>;
+/** What linking looked for: the tickets with a key, or those with a day's number on any day up to `until`. */
+export type Search = { key: string } | { seq: string; until: string };
+
+/**
+ * Tickets by id, oldest first. It lists the working set: every thread in which anything is left to do, and the latest
+ * of the finished ones. `get` and `has` reach the older ones too, which are read from disk.
+ */
+export interface Board extends ReadonlyMap<string, Entry> {
+  /** Absent if it lists every ticket. */
+  readonly older?: OlderTickets;
+}
+
+/** The tickets that a board does not list. Each of their boards has whole threads. */
+export interface OlderTickets {
+  size: number;
+  boardWith(id: string): Board | undefined;
+  /** Those that may have a ticket so named. For a number with no date there is one for each day, the latest first. */
+  boardsMatching(reference: string): Iterable<{ board: Board; date?: string }>;
+  /** All of them, the latest first. */
+  boards(): Iterable<Board>;
+}
 
 /** The task that stands for this one now, after any reassigning. */
 export function current(task: Entry): Entry {
@@ -65,5 +86,5 @@ export function isAnswered({ ticket, replies }: Entry): boolean {
 }
 
 export function threadOf(board: Board, entry: Entry): Entry[] {
-  return [...board.values()].filter(({ thread }) => thread === entry.thread);
+  return [...(board.older?.boardWith(entry.id) ?? board).values()].filter(({ thread }) => thread === entry.thread);
 }

@@ -53,6 +53,7 @@ function withLinksOf(earlier: Board): Board {
     entry.inferred = old.inferred;
     entry.thread = old.thread;
     entry.warnings = old.warnings;
+    entry.searches = old.searches;
     entry.replyTo = old.replyTo && own(old.replyTo);
     entry.parent = old.parent && own(old.parent);
     entry.successor = old.successor && own(old.successor);
@@ -80,6 +81,7 @@ function unlinked(ticket: Ticket): Entry {
     successor: null,
     dependencies: [],
     warnings: [],
+    searches: [],
     holder: null,
     pending: null,
     withheld: false,

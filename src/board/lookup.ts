@@ -1,12 +1,13 @@
 import { UserError } from '../support/errors.ts';
 import { reaches } from '../tickets/address.ts';
+import { parseReference } from '../tickets/reference.ts';
 import { Catalogue } from './catalogue.ts';
 import { type Board, type Entry, isUnfinished } from './entry.ts';
 
 const catalogues = new WeakMap<Board, Catalogue>();
 
 function catalogueOf(board: Board): Catalogue {
-  const catalogue = catalogues.get(board) ?? new Catalogue(board);
+  const catalogue = catalogues.get(board) ?? new Catalogue(board.older ? new Map(board) : board);
   catalogues.set(board, catalogue);
   return catalogue;
 }
@@ -16,13 +17,26 @@ function catalogueOf(board: Board): Catalogue {
  * that day's. A task addressed to `role` comes first, so that yesterday's work is not answered with today's number.
  */
 export function findTicket(board: Board, reference: string, role?: string): Entry | undefined {
-  const found = catalogueOf(board).matching(reference);
+  const found = matching(board, reference, role);
   const tasks = found.filter(({ kind }) => kind === 'task');
   const own = tasks.filter(({ ticket }) => role && reaches(ticket.to, role));
   const newest = own.at(-1);
   // Of tasks that were given one number by hand, a role means the one that it is working on.
   const inHand = own.find((task) => task.ticket.date === newest?.ticket.date && task.holder && isUnfinished(task));
   return inHand ?? newest ?? tasks.at(-1) ?? found.at(-1);
+}
+
+/** By date. For a number with no date, older days are read only until one has a task that would be chosen. */
+function matching(board: Board, reference: string, role: string | undefined): Entry[] {
+  const exact = board.get(reference) ?? board.get(parseReference(reference).stem);
+  if (exact) return [exact];
+  const found = new Set(catalogueOf(board).matching(reference));
+  const isChosen = ({ kind, ticket }: Entry): boolean => kind === 'task' && (!role || reaches(ticket.to, role));
+  for (const { board: older, date } of board.older?.boardsMatching(reference) ?? []) {
+    if (date && [...found].some((entry) => entry.ticket.date > date && isChosen(entry))) break;
+    for (const entry of catalogueOf(older).matching(reference)) found.add(entry);
+  }
+  return [...found].sort((a, b) => Number(a.ticket.date) - Number(b.ticket.date));
 }
 
 export function requireTicket(board: Board, reference: string, role?: string): Entry {

@@ -6,13 +6,14 @@ import type { History } from './history.ts';
 
 /** Oldest first: by the journal, and by the files themselves where it is silent. */
 export function inOrder(tickets: readonly Ticket[], history: History, lead: string | undefined): Ticket[] {
-  const seen: (Ticket | undefined)[] = new Array(history.tickets.seen.size);
+  const sighted: { ticket: Ticket; order: number }[] = [];
   const unseen: Ticket[] = [];
   for (const ticket of tickets) {
     const sighting = history.tickets.seen.get(ticket.id);
-    if (sighting) seen[sighting.order] = ticket;
+    if (sighting) sighted.push({ ticket, order: sighting.order });
     else unseen.push(ticket);
   }
+  const seen = sighted.sort((a, b) => a.order - b.order).map(({ ticket }) => ticket);
   unseen.sort((a, b) => Number(a.date) - Number(b.date) || a.created - b.created || (a.id < b.id ? -1 : 1));
   // Which of one number's tickets came first decides which is the task, so they are ordered with more care.
   const groups = groupBy(unseen, ({ number }) => number);

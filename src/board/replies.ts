@@ -2,6 +2,7 @@ import { isBroadcast, overlap } from '../tickets/address.ts';
 import type { Kind } from '../tickets/ticket.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Board, Entry } from './entry.ts';
+import { seqOf } from './search-keys.ts';
 import { statedVerdict } from './state.ts';
 
 /** How far back among one number's tickets a mirror is sought. Only a flood of files has more. */
@@ -55,6 +56,7 @@ function taskOf(reply: Entry, earlier: Entry[], catalogue: Catalogue): Entry | u
   const mirror = best(earlier.filter(fits)) ?? catalogue.byNumber.get(number)?.slice(0, REACH).find(fits);
   if (mirror || promptedBy(reply, earlier)) return mirror;
   // Numbers begin again each day, so a later task cannot be the one.
+  reply.searches.push({ seq: seqOf(reply.ticket), until: date });
   const others = catalogue.withSeq(seq).filter((other) => other.ticket.date < date && fits(other));
   return others.length === 1 ? others[0] : undefined;
 }

@@ -7,9 +7,9 @@ import type { History } from './history.ts';
 
 /** The tasks that fall under a rule, such as a check or an approval. */
 export function ruledTasks(board: Board, history: History): (Ruling & { task: Entry })[] {
-  return [...history.tickets.rulings.values()].flatMap((ruling) => {
-    const task = board.get(ruling.ticket);
-    return task?.kind === 'task' ? { ...ruling, task } : [];
+  return [...board.values()].flatMap((task) => {
+    const ruling = task.kind === 'task' && history.tickets.rulings.get(task.id);
+    return ruling ? { ...ruling, task } : [];
   });
 }
 

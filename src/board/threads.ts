@@ -2,6 +2,7 @@ import { overlap } from '../tickets/address.ts';
 import type { Catalogue } from './catalogue.ts';
 import { type Board, current, type Entry } from './entry.ts';
 import type { History } from './history.ts';
+import { keyOf } from './search-keys.ts';
 
 /** How many of a thread's latest tasks are tried as the parent of the next. */
 const REACH = 200;
@@ -55,6 +56,7 @@ export function linkThreads(board: Board, catalogue: Catalogue, history: History
   for (const entry of board.values()) {
     if (entry.replyTo) continue;
     const sighting = history.tickets.seen.get(entry.id);
+    for (const id of [sighting?.parent, sighting?.beside]) if (id) entry.searches.push({ key: keyOf(id) });
     const { threadKey, number } = entry.ticket;
     const sameKey = threadKey ? (keyed.get(threadKey) ?? []) : [];
     const sameNumber = numbered.get(number) ?? [];

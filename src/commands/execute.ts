@@ -1,7 +1,7 @@
 import { requireSameProtocol, requireServer } from '../api/client.ts';
 import * as contract from '../api/contract.ts';
 import { roleIds } from '../config/project.ts';
-import { loadProject, readRecords } from '../features/load.ts';
+import { loadProject, readAllRecords, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
 import { requireRoot } from '../support/project-root.ts';
 import type { Call, Command } from '../team/command.ts';
@@ -20,7 +20,9 @@ export async function execute(command: Command, given: unknown, call: Call): Pro
   const root = requireRoot(call.cwd);
   if (command.where === 'files') {
     const project = loadProject(root);
-    return command.run(input, { ...call, project, records: () => readRecords(project.workspace, roleIds(project)) });
+    const records = () => readRecords(project.workspace, roleIds(project));
+    const allRecords = () => readAllRecords(project.workspace, roleIds(project));
+    return command.run(input, { ...call, project, records, allRecords });
   }
   const client = await requireServer(root);
   requireSameProtocol(client);
@@ -41,7 +43,12 @@ export async function executeLive(
   const input = admit(command, given, caller);
   const { project } = team.store.getState();
   const records = () => team.refresh();
-  const output = await command.run(input, { caller, cwd: project.root, write: () => {}, project, records, team, env });
+  const allRecords = () => {
+    const state = records();
+    return state.board.older ? readAllRecords(project.workspace, roleIds(project)) : state;
+  };
+  const call = { caller, cwd: project.root, write: () => {}, project, records, allRecords, team, env };
+  const output = await command.run(input, call);
   team.refresh();
   return output;
 }

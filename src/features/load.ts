@@ -1,4 +1,5 @@
-import { type Records, recordsIn } from '../board/records.ts';
+import { allRecordsIn, type Records } from '../board/records.ts';
+import { WorkingSet } from '../board/working-set.ts';
 import { type Project, readProject } from '../config/project.ts';
 import type { Hold } from '../routing/holds.ts';
 import type { Workspace } from '../tickets/workspace.ts';
@@ -13,5 +14,10 @@ export function loadProject(root: string): Project {
 }
 
 export function readRecords(workspace: Workspace, roles: readonly string[]): Records {
-  return recordsIn(workspace, roles, FEATURES);
+  return new WorkingSet(workspace, FEATURES).read(roles);
+}
+
+/** With a board that lists every ticket. With no `roles`, the tickets say who is in the team. */
+export function readAllRecords(workspace: Workspace, roles: readonly string[]): Records {
+  return allRecordsIn(workspace, roles, FEATURES);
 }

@@ -54,15 +54,17 @@ export class JournalWriter {
     this.#descriptor = openSync(locate(), 'a+');
   }
 
-  /** Returns once the lines are on disk. If it throws, none of them is. */
-  append(lines: JournalEvent[]): void {
+  /** Returns by how much the file has grown, once the lines are on disk. If it throws, none of them is. */
+  append(lines: JournalEvent[]): { bytes: number; lines: number } {
     this.restore();
     const { size } = fstatSync(this.#descriptor);
     const torn = size > 0 && this.#read(size - 1, 1) !== '\n';
-    const text = stamp(lines).map((line) => `${JSON.stringify(line)}\n`);
+    const text = [...(torn ? [''] : []), ...stamp(lines).map((line) => JSON.stringify(line))];
+    const bytes = Buffer.from(`${text.join('\n')}\n`);
     try {
-      appendFileSync(this.#descriptor, (torn ? '\n' : '') + text.join(''));
+      appendFileSync(this.#descriptor, bytes);
       fsyncSync(this.#descriptor);
+      return { bytes: bytes.length, lines: text.length };
     } catch (error) {
       if (fstatSync(this.#descriptor).size > size) ftruncateSync(this.#descriptor, size);
       throw error;

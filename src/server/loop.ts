@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Entry } from '../board/entry.ts';
+import { DamagedIndex } from '../board/index-file.ts';
 import type { Project, Role } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import { HOLDS } from '../features/load.ts';
@@ -23,6 +24,7 @@ import { prepareLogs } from '../tickets/workspace.ts';
 import { BoardReader } from './board-reader.ts';
 import { DeletedFolders } from './deleted-folders.ts';
 import type { HostLink } from './host-link.ts';
+import { Indexer } from './indexer.ts';
 import { watchForMissingTickets } from './missing-tickets.ts';
 import { noteNewTickets, notePreexistingTickets, retainNumbers } from './new-tickets.ts';
 import { noteOutcomes } from './outcomes.ts';
@@ -42,6 +44,7 @@ export class Team implements LiveTeam {
   readonly runners: ReadonlyMap<string, RoleRunner>;
   readonly #deletedFolders = new DeletedFolders(this);
   readonly #recorder: Recorder;
+  readonly #indexer: Indexer;
   readonly #faults = new Set<string>();
   readonly #shell: Shell;
   readonly #queues = new Queues();
@@ -65,10 +68,11 @@ export class Team implements LiveTeam {
     this.runners = this.#roles.runners;
     prepareLogs(project.workspace);
     this.#recorder = new Recorder(project);
-    this.#reader = new BoardReader(project.workspace, () => this.wake());
+    this.#reader = new BoardReader(project.workspace, this.#recorder.workingSet, () => this.wake());
+    this.#indexer = new Indexer(this.#recorder.workingSet, this.features);
     this.store = createStore<TeamState>(() => ({
       project,
-      ...this.#reader.read(project, this.#recorder.history, [], Date.now()),
+      ...this.#reader.read(project, [], Date.now()),
       roles: [],
       waiting: new Map(),
       now: Date.now(),
@@ -123,7 +127,10 @@ export class Team implements LiveTeam {
   }
 
   postOnce(key: string, compose: () => SystemTicket): void {
-    if (this.#onceWriter.write(this.#roundState ?? this.store.getState(), key, compose)) this.wake();
+    const written = this.#onceWriter.write(this.#roundState ?? this.store.getState(), key, compose);
+    if (!written) return;
+    this.#recorder.workingSet.folder.hint(written.path);
+    this.wake();
   }
 
   runShell(request: ShellRequest): Promise<ShellResult> {
@@ -191,11 +198,14 @@ export class Team implements LiveTeam {
     this.#roles.restartOutdated();
     if (!this.#deletedFolders.check()) return;
     this.#reader.close().catch(logFault);
-    this.#reader = new BoardReader(this.store.getState().project.workspace, () => this.wake());
+    this.#reader = new BoardReader(this.store.getState().project.workspace, this.#recorder.workingSet, () =>
+      this.wake(),
+    );
   }
 
   #round(): void {
     let state = this.#fold();
+    const before = { board: state.board, lines: state.history.length };
     for (const duty of this.#duties) {
       this.#roundState = state;
       const applied = state.history.length;
@@ -210,6 +220,9 @@ export class Team implements LiveTeam {
       if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
     }
     this.wake(wakeAt);
+    const isQuiet = state.board === before.board && state.history.length === before.lines;
+    if (isQuiet && this.#indexer.putAsideFinished({ ...state, waiting })) this.wake();
+    else this.#indexer.saveIfDue(() => this.#recorder.position());
   }
 
   #fold(): TeamState {
@@ -218,7 +231,7 @@ export class Team implements LiveTeam {
     // Roles first: one that is seen at rest has finished writing whatever the scan then finds.
     const roles = runners.map(({ view }) => view);
     const now = Date.now();
-    return { ...state, ...this.#reader.read(state.project, state.history, runners, now), roles, now };
+    return { ...state, ...this.#reader.read(state.project, runners, now), roles, now };
   }
 
   #guard(work: () => void): void {
@@ -231,6 +244,11 @@ export class Team implements LiveTeam {
 
   /** A fault that comes back on every round is reported once. Temporary files' names differ from try to try. */
   #report(error: unknown, heading = 'The server met a fault'): void {
+    if (error instanceof DamagedIndex) {
+      // Part of the history is missing from memory. The host starts a new server, which reads the files themselves.
+      logFault(error);
+      process.exit(1);
+    }
     const text = `${heading}: ${messageOf(error)}`;
     const kind = text.replace(/[\da-f-]{36}/g, '');
     if (this.#faults.has(kind)) return;

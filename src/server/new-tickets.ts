@@ -35,7 +35,8 @@ export function noteNewTickets(): Duty {
         archived || fields.written_by ? [] : rolesFor(from, roles).flatMap((role) => team.runners.get(role) ?? []);
       const sender = senders.find(({ busySince }) => busySince !== null) ?? senders[0];
       const open = isPerson(to) && isUnfinished(entry) ? { open: true } : {};
-      events.push({ type: 'seen', ticket: entry.id, ...open, ...(sender && causeOf(entry, sender, state)) });
+      const key = typeof fields.key === 'string' ? { key: fields.key } : {};
+      events.push({ type: 'seen', ticket: entry.id, ...open, ...key, ...(sender && causeOf(entry, sender, state)) });
     }
     recordInBatches(team, events);
   };

@@ -1,26 +1,42 @@
-import { History } from '../board/history.ts';
+import { statSync } from 'node:fs';
+import type { History } from '../board/history.ts';
+import { WorkingSet } from '../board/working-set.ts';
 import type { Project } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import type { JournalEvent, JournalLine } from '../journal/event.ts';
-import { JournalWriter, readJournal, stamp } from '../journal/journal.ts';
+import { JournalWriter, stamp } from '../journal/journal.ts';
 import { placeJournal } from '../journal/location.ts';
+import { type JournalPosition, positionIn } from '../journal/position.ts';
 import { messageOf } from '../support/errors.ts';
 
 /** The history and its journal. While the disk takes nothing, events count at once and are written later. */
 export class Recorder {
+  readonly workingSet: WorkingSet;
   readonly history: History;
   /** The numbers of the lines that could not be read at the start. */
   readonly damaged: number[];
   readonly #writer: JournalWriter;
+  readonly #workspace: Project['workspace'];
+  /** How much of the journal the history is made of. */
+  #folded: Omit<JournalPosition, 'fingerprint'>;
   #backlog: JournalLine[] = [];
   /** The key of the notice that says that the journal cannot be written. */
   #outage: string | null = null;
 
   constructor({ workspace, root }: Project) {
     this.#writer = new JournalWriter(() => placeJournal(workspace), root);
-    const { lines, damaged } = readJournal(workspace.journal);
-    this.history = new History(lines, FEATURES);
-    this.damaged = damaged;
+    this.#workspace = workspace;
+    this.workingSet = new WorkingSet(workspace, FEATURES);
+    this.history = this.workingSet.history;
+    this.damaged = this.workingSet.journal.damaged;
+    this.#folded = this.workingSet.journal.position;
+  }
+
+  /** Null unless the history is just what the journal says: lines may be owed, or someone else may have changed it. */
+  position(): JournalPosition | null {
+    const path = this.#workspace.journal;
+    const isWhole = this.#backlog.length === 0 && statSync(path).size === this.#folded.bytes;
+    return isWhole ? positionIn(path, this.#folded) : null;
   }
 
   record(events: JournalEvent[]): void {
@@ -48,10 +64,15 @@ export class Recorder {
     }
   }
 
+  #append(lines: JournalLine[]): void {
+    const added = this.#writer.append(lines);
+    this.#folded = { bytes: this.#folded.bytes + added.bytes, lines: this.#folded.lines + added.lines };
+  }
+
   #write(more: JournalLine[]): boolean {
     const lines = [...this.#backlog, ...more];
     try {
-      if (lines.length > 0) this.#writer.append(lines);
+      if (lines.length > 0) this.#append(lines);
       else this.#writer.restore();
     } catch (error) {
       if (this.#outage) return false;

@@ -1,5 +1,6 @@
 import { basename, relative } from 'node:path';
 import type { Entry } from '../board/entry.ts';
+import type { History } from '../board/history.ts';
 import { shortForm } from '../board/lookup.ts';
 import { nearMissesOf } from '../board/near-misses.ts';
 import { ownOutcome } from '../board/state.ts';
@@ -38,16 +39,7 @@ export const reportNearMisses: Duty = (team, state) => {
 export const reportClosedInPlace: Duty = (team, { board, history, project, now }) => {
   for (const task of board.values()) {
     const { id, ticket, holder } = task;
-    if (
-      task.kind !== 'task' ||
-      !ticket.status ||
-      ticket.archived ||
-      history.tickets.closed.has(id) ||
-      !isClosedInPlace(task)
-    )
-      continue;
-    // One that was born finished is no news to anyone.
-    if (!holder && !(isPerson(ticket.to) && history.tickets.seen.get(id)?.open)) continue;
+    if (!awaitsClosingNote(task, history)) continue;
     if (holder && isAtWork(team, holder)) continue;
     if (now < ticket.completeAt) continue;
     team.record({ type: 'closed', ticket: id });
@@ -56,12 +48,20 @@ export const reportClosedInPlace: Duty = (team, { board, history, project, now }
     const body = `Anything more is in the task itself: ${relative(project.root, ticket.path)}`;
     post(team, project, { to: ticket.from, about: task, title, body });
   }
-  for (const id of [...history.tickets.closed]) {
-    const task = board.get(id);
-    const open = task?.state === 'active' || task?.state === 'open';
-    if (open && now >= task.ticket.completeAt && !hasReply(task)) team.record({ type: 'reopened', ticket: id });
+  for (const task of board.values()) {
+    const open = (task.state === 'active' || task.state === 'open') && history.tickets.closed.has(task.id);
+    if (open && now >= task.ticket.completeAt && !hasReply(task)) team.record({ type: 'reopened', ticket: task.id });
   }
 };
+
+/** A task that was finished in its own file, which its sender has yet to hear. */
+export function awaitsClosingNote(task: Entry, { tickets }: History): boolean {
+  const { id, kind, ticket, holder } = task;
+  if (kind !== 'task' || !ticket.status || ticket.archived || tickets.closed.has(id) || !isClosedInPlace(task))
+    return false;
+  // One that was born finished is no news to anyone.
+  return holder !== null || (isPerson(ticket.to) && tickets.seen.get(id)?.open === true);
+}
 
 /** Tells the person of a task that waits for what will never be done, and takes that back when it no longer does. */
 export const reportStuckDependencies: Duty = (team, state) => {

@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { watch } from 'chokidar';
+import { FSWatcher } from 'chokidar';
 import { logFault } from '../support/log.ts';
 import { placeOf, type Workspace } from '../tickets/workspace.ts';
 
@@ -13,7 +13,12 @@ export function watchTickets({ root, tasks }: Workspace, hint: (path?: string) =
   const isLive = (path: string): boolean => placeOf(relative(root, path)) === 'live';
   // Files are left out, as the watcher would keep a record of each. A folder's raw events name them all the same.
   const ignored = (path: string): boolean => path !== root && path !== dirname(tasks) && !isLive(path);
-  const watcher = watch(root, { ignoreInitial: true, ignored })
+  const watcher = new FSWatcher({ ignoreInitial: true, ignored });
+  // Chokidar would look at every file in a folder before it ignores them, which takes seconds in a large one.
+  const scan = watcher.createScanStream.bind(watcher);
+  watcher.createScanStream = (folder, options) => (isLive(folder) ? undefined : scan(folder, options));
+  watcher
+    .add(root)
     .on('raw', (_, name, details) => {
       const folder = (details as { watchedPath?: string }).watchedPath;
       hint(join(folder ?? tasks, name ?? ''));

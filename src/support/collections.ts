@@ -9,6 +9,10 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
+export function append<Key, Item>(
+  lists: { get(key: Key): Item[] | undefined; set(key: Key, list: Item[]): void },
+  key: Key,
+  item: Item,
+): void {
   lists.set(key, [...(lists.get(key) ?? []), item]);
 }

@@ -15,6 +15,8 @@ export interface FilesCall extends Call {
   project: Project;
   /** The tickets and journal as they are now. */
   records(): Records;
+  /** The same with a board that lists every ticket. It takes as long as the history is. */
+  allRecords(): Records;
 }
 
 export interface ServerCall extends FilesCall {

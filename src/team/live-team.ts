@@ -122,6 +122,8 @@ export interface Feature extends ProjectPart, BoardPart {
   holds?: Hold[];
   /** What must be true before a role's word that a task is done counts. */
   verifiers?: Verifier[];
+  /** Whether it has more to do about a ticket whose thread is finished. The board then goes on listing that thread. */
+  keeps?(entry: Entry, state: TeamState): boolean;
   /** Its fields of `status --json`. `soFar` has those of the features before it. */
   status?(state: TeamState, soFar: Status): Partial<Status>;
   /** What it needs from the person. */

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import type { Board, Entry } from '../board/entry.ts';
+import { knownFiles, type Records } from '../board/records.ts';
 import type { Project } from '../config/project.ts';
 import type { ProjectState } from '../routing/plan-input.ts';
 import { SYSTEM } from '../tickets/address.ts';
@@ -35,20 +36,31 @@ export function writeNote(project: Project, given: Note): Written {
   return writeSystemTicket(project, note(given));
 }
 
-/** Writes each ticket once. Its key is in its front matter, so a crash can neither lose nor double it. */
+/** Writes each ticket once. Its key is in its front matter and then in the journal, so it is never lost or doubled. */
 export class OnceWriter {
-  /** The keys on `#board`, and those written by this server, which the board may not show yet. */
-  readonly #keys = new Set<unknown>();
+  /** The keys on `#board`, and those written by this server that the journal does not have yet. */
+  readonly #keys = new Set<string>();
   #board: Board | null = null;
 
-  /** Returns whether it wrote. */
-  write({ project, board }: ProjectState, key: string, compose: () => SystemTicket): boolean {
-    if (board !== this.#board) for (const { ticket } of board.values()) this.#keys.add(ticket.fields.key);
+  /** Returns the ticket if it wrote one. */
+  write(
+    { project, board, history, listing }: ProjectState & Records,
+    key: string,
+    compose: () => SystemTicket,
+  ): Written | null {
+    const journaled = history.tickets.keys;
+    if (journaled.has(key)) return null;
+    if (board !== this.#board) {
+      for (const known of this.#keys) if (journaled.has(known)) this.#keys.delete(known);
+      for (const { ticket } of board.values())
+        if (typeof ticket.fields.key === 'string') this.#keys.add(ticket.fields.key);
+    }
     this.#board = board;
-    if (this.#keys.has(key)) return false;
-    writeSystemTicket(project, compose(), key);
+    if (this.#keys.has(key)) return null;
+    const ticket = compose();
+    const written = writeSystemTicket(project, ticket, key, knownFiles({ board, listing }, ticket.answers));
     this.#keys.add(key);
-    return true;
+    return written;
   }
 }
 
@@ -56,9 +68,10 @@ export function writeSystemTicket(
   { workspace }: Project,
   { answers, from = SYSTEM, to, fields, body }: SystemTicket,
   key?: string,
+  known?: string[],
 ): Written {
   const draft = { from, to, body, fields: { ...fields, in_reply_to: answers?.id, key } };
-  return answers ? writeAnswer(workspace, answers.ticket, draft) : writeTicket(workspace, draft);
+  return answers ? writeAnswer(workspace, answers.ticket, draft, known) : writeTicket(workspace, draft, known);
 }
 
 export function pathOf(project: Project, { ticket }: Entry): string {

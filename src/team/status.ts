@@ -39,6 +39,6 @@ export function snapshotOf(state: TeamState, features: readonly Feature[]): Snap
     status: statusOf(state, features),
     tickets,
     nearMisses: nearMissesOf(state).flatMap((miss) => (miss.archived ? [] : summarizeMiss(miss, root))),
-    archived: state.board.size - tickets.length,
+    archived: state.board.size + (state.board.older?.size ?? 0) - tickets.length,
   };
 }

@@ -1,13 +1,16 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { append } from '../support/collections.ts';
+import { Pages } from '../support/pages.ts';
 import { clockOffset } from '../support/time.ts';
-import { DirectoryCache } from './directory-cache.ts';
+import { AsideFiles } from './aside-files.ts';
+import { type Directory, DirectoryCache } from './directory-cache.ts';
 import { readTicketFile, stampOf } from './file.ts';
 import { isIgnored, numberKey, parseName } from './name.ts';
-import { rolesIn } from './parties.ts';
+import { dependsOnTeam, rolesIn } from './parties.ts';
 import { type Found, interpret } from './reading.ts';
 import type { NearMiss, Ticket } from './ticket.ts';
 import { itemsIn } from './walk.ts';
-import type { Place, Workspace } from './workspace.ts';
+import { type Place, placeOf, type Workspace } from './workspace.ts';
 
 /** The files that changed last are the ones that are still being written, so every scan looks at this many. */
 const RECENT = 64;
@@ -27,10 +30,26 @@ interface Known extends Found {
   reading?: Ticket | NearMiss | null;
 }
 
+/** What a later process needs in order to go on from here. */
+export interface FolderSummary {
+  directories: ReadonlyMap<string, Directory>;
+  roles: readonly string[];
+}
+
+/** For a reader that puts files aside. */
+interface Aside {
+  pages: Pages;
+  saved?: FolderSummary;
+  /** A file that was put aside has changed or gone, or may now be read in another way. */
+  changed(path: string): void;
+}
+
 /** Reads a workspace's tickets. A later scan costs what changed, not what there is. */
 export class TicketFolder {
   readonly #workspace: Workspace;
   readonly #directories: DirectoryCache;
+  readonly #aside: AsideFiles;
+  readonly #asideChanged: Aside['changed'];
   readonly #files = new Map<string, Known>();
   readonly #faults = new Map<string, string>();
   readonly #suspects = new Set<string>();
@@ -38,20 +57,35 @@ export class TicketFolder {
   #unswept: string[] = [];
   #thorough = true;
   #listing: Listing | null = null;
-  #team = '';
+  #roles: readonly string[];
   #clock = clockOffset();
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, { pages, saved, changed }: Aside = { pages: new Pages(), changed: () => {} }) {
     this.#workspace = workspace;
+    this.#aside = new AsideFiles(workspace, pages);
+    this.#asideChanged = changed;
+    this.#roles = saved?.roles ?? [];
     this.#directories = new DirectoryCache(workspace, {
       added: (path, place) => this.#add(path, place),
-      removed: (path) => this.#changed(this.#files.delete(path)),
+      removed: (path) => (this.#files.delete(path) ? this.#changed(true) : this.#checkAside(path)),
+      asideIn: (folder) => this.#aside.in(folder),
       failed: (path, cause) => {
         this.#changed((this.#faults.get(path) ?? null) !== cause);
         if (cause) this.#faults.set(path, cause);
         else this.#faults.delete(path);
       },
     });
+    if (saved) this.#directories.restore(saved.directories);
+  }
+
+  get summary(): FolderSummary {
+    return { directories: this.#directories.directories, roles: this.#roles };
+  }
+
+  /** Takes a watcher's word that a file has come, gone or been rewritten. */
+  hint(path: string): void {
+    this.#directories.hint(path);
+    this.suspect(path);
   }
 
   /** Has the next scan look at a file that may have been rewritten. New and removed files need no hint. */
@@ -63,22 +97,68 @@ export class TicketFolder {
   sweep(count: number): void {
     if (this.#unswept.length === 0) this.#unswept = [...this.#files.keys()];
     for (const path of this.#unswept.splice(-count)) this.suspect(path);
+    for (const path of this.#aside.sweep(this.#directories.directories.keys(), count)) this.suspect(path);
     this.#thorough = true;
+  }
+
+  sweepAll(): void {
+    this.#unswept = [];
+    this.#aside.restartSweep();
+    this.sweep(Number.POSITIVE_INFINITY);
+  }
+
+  /** Leaves these tickets out of later listings. Returns the files of each. */
+  putAside(ids: ReadonlySet<string>): Map<string, string[]> {
+    const paths = new Map<string, string[]>();
+    for (const { path, reading, stamp } of this.#files.values()) {
+      if (!reading || 'cause' in reading || !ids.has(reading.id)) continue;
+      append(paths, reading.id, path);
+      this.#files.delete(path);
+      this.#directories.forget(path);
+      this.#aside.add(path, stamp ?? '');
+    }
+    this.#recent = this.#recent.filter(({ path }) => this.#files.has(path));
+    this.#unswept = [];
+    this.#changed(true);
+    return paths;
+  }
+
+  bringBack(paths: string[]): void {
+    for (const path of paths) {
+      this.#aside.delete(path);
+      this.#directories.recall(path);
+    }
+    this.#changed(true);
+  }
+
+  /** Reads files that were put aside, and leaves them so. */
+  readAside(paths: string[]): Ticket[] {
+    const files = paths.map((path): Known => {
+      this.suspect(path);
+      const place = placeOf(relative(this.#workspace.root, dirname(path))) ?? 'stray';
+      const found = { path, place, name: parseName(basename(path)) };
+      return { ...found, facts: this.#read(found), stamp: null };
+    });
+    return this.#interpret(files).tickets;
   }
 
   /** Returns the very same listing as long as nothing has changed. With no `team`, the names say who is in it. */
   scan(team: readonly string[] = []): Listing {
     this.#followClock();
+    if (team.length > 0) this.#setRoles(team);
     for (const { path } of this.#recent) this.suspect(path);
     this.#directories.check(this.#thorough);
     this.#thorough = false;
-    for (const path of this.#suspects) this.#refresh(this.#files.get(path));
+    for (const path of this.#suspects) {
+      if (this.#files.has(path)) this.#refresh(this.#files.get(path));
+      else this.#checkAside(path);
+    }
     this.#suspects.clear();
     if (this.#recent.length > RECENT) {
       const time = ({ facts }: Known): number => (facts && 'modified' in facts ? facts.modified : Date.now());
       this.#recent = this.#recent.sort((a, b) => time(b) - time(a)).slice(0, RECENT);
     }
-    if (!this.#listing || (team.length > 0 && team.join() !== this.#team)) this.#listing = this.#list(team);
+    this.#listing ??= this.#list(team);
     return this.#listing;
   }
 
@@ -105,6 +185,25 @@ export class TicketFolder {
     if (changed) this.#listing = null;
   }
 
+  #checkAside(path: string): void {
+    if (this.#aside.hasChanged(path)) this.#asideChanged(path);
+  }
+
+  #setRoles(roles: readonly string[]): void {
+    const before = this.#roles;
+    if (roles.join() === before.join()) return;
+    this.#roles = roles;
+    for (const known of this.#files.values()) known.reading = undefined;
+    for (const folder of this.#directories.directories.keys()) {
+      for (const file of [...this.#aside.in(folder).keys()]) {
+        const name = parseName(file);
+        if (name && 'parts' in name && dependsOnTeam(name.parts, before, roles))
+          this.#asideChanged(join(this.#workspace.root, folder, file));
+      }
+    }
+    this.#changed(true);
+  }
+
   #add(path: string, place: Place): void {
     const fileName = basename(path);
     const name = parseName(fileName);
@@ -124,26 +223,33 @@ export class TicketFolder {
   #refresh(known: Known | undefined): void {
     const stamp = known ? stampOf(known.path) : null;
     if (!known || stamp === null || stamp === known.stamp) return;
-    const { date, seq } = known.name && 'parts' in known.name ? known.name.parts : { date: '', seq: '' };
-    known.facts = readTicketFile(known.path, numberKey(date ?? '', seq), this.#workspace);
+    known.facts = this.#read(known);
     if (known.stamp === null || !this.#recent.includes(known)) this.#recent.push(known);
     known.stamp = stamp;
     known.reading = undefined;
     this.#changed(true);
   }
 
+  #read({ path, name }: Pick<Found, 'path' | 'name'>): Found['facts'] {
+    const { date, seq } = name && 'parts' in name ? name.parts : { date: '', seq: '' };
+    return readTicketFile(path, numberKey(date ?? '', seq), this.#workspace);
+  }
+
   #list(team: readonly string[]): Listing {
     const files = [...this.#files.values()];
-    const roles =
-      team.length > 0 ? team : rolesIn(files.flatMap(({ name }) => (name && 'parts' in name ? name.parts : [])));
-    const stale = roles.join() !== this.#team;
-    this.#team = roles.join();
+    if (team.length === 0)
+      this.#setRoles(rolesIn(files.flatMap(({ name }) => (name && 'parts' in name ? name.parts : []))));
+    return this.#interpret(files);
+  }
+
+  #interpret(files: Known[]): Listing {
+    const roles = this.#roles;
     const tickets = new Map<string, Ticket>();
     const nearMisses = [...this.#faults].map(
       ([path, cause]): NearMiss => ({ path, cause, likely: null, certain: false, from: null, archived: false }),
     );
     for (const known of files) {
-      if (stale || known.reading === undefined) known.reading = interpret(known, roles, this.#workspace);
+      if (known.reading === undefined) known.reading = interpret(known, roles, this.#workspace);
       const { reading } = known;
       if (reading && 'cause' in reading) nearMisses.push(reading);
       else if (reading) tickets.set(reading.id, this.#either(reading, tickets.get(reading.id)));

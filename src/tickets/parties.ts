@@ -1,4 +1,14 @@
-import { ADDRESS, canonical, familyOf, isKnown, isPerson, isReserved, overlap, sameAddress } from './address.ts';
+import {
+  ADDRESS,
+  canonical,
+  familyOf,
+  isBroadcast,
+  isKnown,
+  isPerson,
+  isReserved,
+  overlap,
+  sameAddress,
+} from './address.ts';
 import { isUnaddressed, type NameParts } from './name.ts';
 import type { TicketContent } from './ticket.ts';
 
@@ -31,6 +41,18 @@ export function partiesOf(parts: NameParts, stated: Stated, roles: readonly stri
   if (!parties.from || !parties.to) return { cause: 'neither its name nor its front matter says SENDER-to-RECIPIENT' };
   const odd = [parties.from, parties.to].find((address) => !ADDRESS.test(address) || /-to(?:-|$)/i.test(address));
   return odd ? { cause: `"${odd}" is not one role's address` } : parties;
+}
+
+/** Whether a ticket of this name may have other parties, or another audience, in one team than in the other. */
+export function dependsOnTeam(parts: NameParts, one: readonly string[], other: readonly string[]): boolean {
+  const { before, after } = parts;
+  if (after === null || isUnaddressed(parts) || prefixesOf(after).some(isBroadcast)) return true;
+  // One word is the address, whether or not the team has such a role.
+  const addresses = [
+    ...(before.includes('-') ? before.split('-').map((_, start, words) => words.slice(start).join('-')) : []),
+    ...(after.includes('-') ? prefixesOf(after) : []),
+  ];
+  return addresses.some((address) => isKnown(address, one) !== isKnown(address, other));
 }
 
 /** The longest ending that is a role. What stands before it is a tag. */

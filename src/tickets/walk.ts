@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { type Dirent, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode } from '../support/errors.ts';
 import { isFolder, placeOf, type Workspace } from './workspace.ts';
@@ -12,26 +12,35 @@ export interface Contents {
 /** Lists one folder of a workspace. One that is missing, or vanishes meanwhile, holds nothing. */
 export function contentsOf({ root }: Workspace, folder: string): Contents {
   const contents: Contents = { files: [], folders: [] };
-  for (const item of itemsIn(join(root, folder))) {
-    // Only a link at the top is followed, so that no walk can go round in a circle.
-    const inner = item.isDirectory() || (folder === '' && item.isSymbolicLink() && isFolder(join(root, item.name)));
-    if (!inner || /\.md$/i.test(item.name)) contents.files.push(item.name);
-    else if (!item.name.startsWith('.') && placeOf(join(folder, item.name)))
-      contents.folders.push(join(folder, item.name));
+  // Names alone are quicker to list, and nearly all of them are tickets'.
+  for (const name of orNone(() => readdirSync(join(root, folder)))) {
+    if (/\.md$/i.test(name) || !isInner(join(root, folder, name), folder === '')) contents.files.push(name);
+    else if (!name.startsWith('.') && placeOf(join(folder, name))) contents.folders.push(join(folder, name));
   }
   return contents;
 }
 
-/** The name of every file in a workspace's ticket folders, with the folder that it is in. */
-export function* ticketFiles(workspace: Workspace, folder = ''): Generator<{ folder: string; fileName: string }> {
+/** Only a link at the top is followed, so that no walk can go round in a circle. */
+function isInner(path: string, atTop: boolean): boolean {
+  return atTop ? isFolder(path) : (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false);
+}
+
+/** The files in a workspace's ticket folders, as paths from its root. `wanted` picks them by name. */
+export function ticketFiles(workspace: Workspace, wanted: (fileName: string) => boolean, folder = ''): string[] {
   const { files, folders } = contentsOf(workspace, folder);
-  for (const fileName of files) yield { folder, fileName };
-  for (const inner of folders) yield* ticketFiles(workspace, inner);
+  return [
+    ...files.filter(wanted).map((fileName) => join(folder, fileName)),
+    ...folders.flatMap((inner) => ticketFiles(workspace, wanted, inner)),
+  ];
 }
 
 export function itemsIn(folder: string): Dirent[] {
+  return orNone(() => readdirSync(folder, { withFileTypes: true }));
+}
+
+function orNone<Item>(list: () => Item[]): Item[] {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return list();
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
     throw error;

@@ -6,7 +6,7 @@ import { mergeSnapshot } from '../api/snapshot-changes.ts';
 import type { Records } from '../board/records.ts';
 import { type Project, roleIds } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
-import { HOLDS, loadProject, readRecords } from '../features/load.ts';
+import { HOLDS, loadProject, readAllRecords } from '../features/load.ts';
 import { plan } from '../routing/plan.ts';
 import { messageOf } from '../support/errors.ts';
 import { snapshotOf } from '../team/status.ts';
@@ -65,7 +65,7 @@ export class Feed extends EventEmitter<{ change: [] }> {
       // The config is being edited. Like the server, we go on with the last good one.
     }
     const project = this.#project;
-    const records = readRecords(project.workspace, roleIds(project));
+    const records = readAllRecords(project.workspace, roleIds(project));
     const now = Date.now();
     if (this.#live) return { project, records, now, snapshot: this.#live, outage: null };
     const input = { ...records, project, roles: [], now };

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { nearMissesOf } from '../../src/board/near-misses.ts';
-import { readRecords } from '../../src/features/load.ts';
+import { readAllRecords } from '../../src/features/load.ts';
 import { workspaceAt } from '../../src/tickets/workspace.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -16,7 +16,7 @@ export function read(files: Record<string, string | Uint8Array>, roles = TEAM, f
   const root = scratch(Object.fromEntries(entries));
   const workspace = workspaceAt(join(root, folder));
   const again = () => {
-    const records = readRecords(workspace, roles);
+    const records = readAllRecords(workspace, roles);
     return {
       ...records,
       entries: [...records.board.values()],

@@ -1,9 +1,10 @@
 import type { JournalLine } from '../../journal/event.ts';
 import type { Notice } from '../../journal/events/notices.ts';
+import { PagedSet } from '../../support/pages.ts';
 
 /** What the person has been told. */
 export class NoticeHistory {
-  readonly told = new Set<string>();
+  readonly told = new PagedSet();
   readonly open = new Map<string, Notice & { since: number }>();
 
   apply(line: JournalLine): void {

@@ -1,6 +1,7 @@
 import type { Role } from '../../config/project.ts';
 import type { JournalLine } from '../../journal/event.ts';
 import type { AgentChoice, Placement } from '../../journal/events/roles.ts';
+import { PagedMap } from '../../support/pages.ts';
 
 export interface Conversation extends AgentChoice {
   id: string;
@@ -15,8 +16,8 @@ export class RoleHistory {
   readonly pausedAt = new Map<string, number>();
   /** For each paused role, the tickets that the person has released since the pause began. */
   readonly releasedInPause = new Map<string, Set<string>>();
-  /** Every conversation of every role, by id, oldest first. Each has the model that it ran last. */
-  readonly conversations = new Map<string, Conversation>();
+  /** Every conversation of every role, by id. Each has the model that it ran last. */
+  readonly conversations = new PagedMap<Conversation>();
   /** The conversation that each role's next launch goes on with. */
   readonly current = new Map<string, Conversation>();
   /** Since when each role has been at its usage limit. */
@@ -31,9 +32,9 @@ export class RoleHistory {
   /** The roles that a change has taken out of the checkout, or given to another agent. */
   readonly placements = new Map<string, Placement>();
   /** A conversation belongs to a folder, so a role that moves between checkout and worktree leaves one in each. */
-  readonly #leftBehind = new Map<string, Conversation | undefined>();
-  readonly #switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
-  #root: string | undefined;
+  private readonly leftBehind = new Map<string, Conversation | undefined>();
+  private readonly switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
+  private root: string | undefined;
 
   apply(line: JournalLine): void {
     this.#applyProcesses(line);
@@ -60,8 +61,8 @@ export class RoleHistory {
 
   #move(role: string, { worktree, agent }: Placement): void {
     if (worktree !== this.placements.get(role)?.worktree) {
-      const waiting = this.#leftBehind.get(role);
-      this.#leftBehind.set(role, this.current.get(role));
+      const waiting = this.leftBehind.get(role);
+      this.leftBehind.set(role, this.current.get(role));
       if (waiting) this.current.set(role, waiting);
       else this.current.delete(role);
     }
@@ -70,16 +71,16 @@ export class RoleHistory {
   }
 
   #afterSwitch(role: Role): Role {
-    const switched = this.#switches.get(role.id);
+    const switched = this.switches.get(role.id);
     if (switched?.configured.agent !== role.agent || switched.configured.model !== role.model) return role;
     const { agent, model } = switched;
     return { ...role, agent, model, args: agent === role.agent ? role.args : [] };
   }
 
   #applyProcesses(line: JournalLine): void {
-    if (line.type === 'up') this.#root = line.root;
+    if (line.type === 'up') this.root = line.root;
     else if (line.type === 'down') this.processes.clear();
-    else if (line.type === 'switched') this.#switches.set(line.role, line);
+    else if (line.type === 'switched') this.switches.set(line.role, line);
     else if (line.type === 'restarted' && line.fresh) this.current.delete(line.role);
     else if (line.type === 'reloaded') {
       this.outdated.clear();
@@ -89,7 +90,7 @@ export class RoleHistory {
       if (process) process.exited = true;
     } else if (line.type === 'launched') {
       const { role, agent, model, folder, mark, conversation: id } = line;
-      this.processes.set(role, { tag: mark, exited: false, root: this.#root });
+      this.processes.set(role, { tag: mark, exited: false, root: this.root });
       this.outdated.delete(role);
       if (!id) return;
       const conversation = { id, role, agent, model, folder };

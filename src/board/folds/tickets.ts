@@ -1,5 +1,6 @@
 import type { JournalLine } from '../../journal/event.ts';
 import type { Outcome, Pin, Ruling } from '../../journal/events/tickets.ts';
+import { PagedMap, PagedSet } from '../../support/pages.ts';
 
 export interface Sighting {
   order: number;
@@ -12,21 +13,24 @@ export interface Sighting {
 export class TicketHistory {
   started = false;
   /** The digest of each message that was there before the first start. */
-  readonly inherited = new Map<string, string>();
-  readonly held = new Set<string>();
-  readonly released = new Set<string>();
-  readonly rulings = new Map<string, Ruling>();
-  readonly pins = new Map<string, Pin>();
-  readonly outcomes = new Map<string, Outcome>();
-  readonly seen = new Map<string, Sighting>();
+  readonly inherited = new PagedMap<string>();
+  readonly held = new PagedSet();
+  readonly released = new PagedSet();
+  readonly rulings = new PagedMap<Ruling>();
+  readonly pins = new PagedMap<Pin>();
+  readonly outcomes = new PagedMap<Outcome & { at: string }>();
+  readonly seen = new PagedMap<Sighting>();
+  private sightings = 0;
+  /** The keys of the tickets that the server writes only once. */
+  readonly keys = new PagedSet();
   /** How many sightings have said where their ticket belongs. */
   causes = 0;
   /** How many lines may have changed a board. */
   revision = 0;
   /** The near misses that nobody has to be told of again, by file name. */
-  readonly misnamed = new Set<string>();
+  readonly misnamed = new PagedSet();
   /** The tasks that were finished in their own files. */
-  readonly closed = new Set<string>();
+  readonly closed = new PagedSet();
   /** Those that an edit has opened again, until they have been delivered anew. */
   readonly reopened = new Set<string>();
 
@@ -38,8 +42,14 @@ export class TicketHistory {
       for (const id of line.held) this.held.add(id);
       for (const file of line.misnamed ?? []) this.misnamed.add(file);
     } else if (line.type === 'seen' && !this.seen.has(line.ticket)) {
-      this.seen.set(line.ticket, { order: this.seen.size, parent: line.parent, beside: line.beside, open: line.open });
+      this.seen.set(line.ticket, {
+        order: this.sightings++,
+        parent: line.parent,
+        beside: line.beside,
+        open: line.open,
+      });
       if (line.parent || line.beside) this.causes++;
+      if (line.key) this.keys.add(line.key);
     } else if (line.type === 'ruled') {
       this.rulings.set(line.ticket, line);
     } else if (line.type === 'pinned') {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { preexistingTickets } from '../../board/preexisting-tickets.ts';
 import { roleIds } from '../../config/project.ts';
 import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
-import { loadProject, readRecords } from '../../features/load.ts';
+import { loadProject, readAllRecords } from '../../features/load.ts';
 import { JournalWriter } from '../../journal/journal.ts';
 import { placeJournal } from '../../journal/location.ts';
 import { columns } from '../../support/columns.ts';
@@ -86,7 +86,7 @@ function nextStep(files: string[]): string {
 /** A journal with anything in it is the server's, which has taken stock itself. */
 function takeStock(root: string): string[] {
   const project = loadProject(root);
-  const records = readRecords(project.workspace, roleIds(project));
+  const records = readAllRecords(project.workspace, roleIds(project));
   if (records.history.length > 0) return [];
   const stock = preexistingTickets(records, Date.now());
   prepareLogs(project.workspace);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { stopTeam } from '../../api/client.ts';
-import { History } from '../../board/history.ts';
+import { WorkingSet } from '../../board/working-set.ts';
+import { FEATURES } from '../../features/all.ts';
 import { loadProject } from '../../features/load.ts';
-import { readJournal } from '../../journal/journal.ts';
 import { requireRoot } from '../../support/project-root.ts';
 import { defineCommand } from '../../team/command.ts';
 import { endProcesses } from '../../terminal/processes.ts';
@@ -24,6 +24,6 @@ export const down = defineCommand({
 
 /** A team that was killed has left its agents and checks behind, and there may be no next one to end them. */
 async function endLeftovers(root: string): Promise<void> {
-  const { roles, shell } = new History(readJournal(loadProject(root).workspace.journal).lines, []);
+  const { roles, shell } = new WorkingSet(loadProject(root).workspace, FEATURES).history;
   await Promise.all([...roles.leftoversIn(root), ...shell.leftoversIn(root)].map((mark) => endProcesses(mark)));
 }

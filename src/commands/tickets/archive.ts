@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import * as z from 'zod';
-import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { isRun } from '../../board/system.ts';
 import { awaitsPerson } from '../../board/unread.ts';
@@ -20,8 +20,8 @@ export const archive = defineCommand({
   where: 'files',
   input: z.object({ ticket: ticketArgument.optional() }),
   positional: ['ticket'],
-  run({ ticket }, { project, records, caller }) {
-    const state = records();
+  run({ ticket }, { project, records, allRecords, caller }) {
+    const state = ticket === undefined ? allRecords() : records();
     const { board, history } = state;
     const live = [...board.values()].filter((entry) => !entry.ticket.archived);
     const undelivered = pendingTickets({ ...state, project, roles: [], now: Date.now() }, new Map());
@@ -48,7 +48,7 @@ export const archive = defineCommand({
     const threads = groupBy(live, ({ thread }) => thread);
     let chosen = [...threads.values()].filter((thread) => isOver(thread) && !obstacleIn(thread)).flat();
     if (ticket !== undefined) {
-      chosen = threads.get(requireTicket(board, ticket).thread) ?? [];
+      chosen = threadOf(board, requireTicket(board, ticket)).filter((entry) => !entry.ticket.archived);
       const obstacle = obstacleIn(chosen);
       if (obstacle) throw new UserError(`Nothing was archived: ${obstacle}.`);
     }

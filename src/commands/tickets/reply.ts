@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Entry, isOpenQuestion } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
+import { knownFiles } from '../../board/records.ts';
 import { UsageError, UserError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
 import { bodyOption, sent, ticketArgument } from '../../team/command-arguments.ts';
@@ -22,7 +23,8 @@ export const reply = defineCommand({
   }),
   positional: ['ticket'],
   run({ ticket: reference, verdict, body, steps }, { project, records, caller }) {
-    const answered = target(requireTicket(records().board, reference, caller), caller);
+    const { board, listing } = records();
+    const answered = target(requireTicket(board, reference, caller), caller);
     const { ticket, kind } = answered;
     if (!ticket.to)
       throw new UserError(`${ticket.id} is addressed to nobody, so it takes no reply. Send a task instead.`);
@@ -35,13 +37,13 @@ export const reply = defineCommand({
     const fields =
       kind === 'task' ? { type: 'reply', in_reply_to: ticket.id, verdict } : { type: 'note', in_reply_to: ticket.id };
     // The person may stand in for a role. The name must still mirror the task, so the front matter says who wrote it.
-    const written = writeAnswer(project.workspace, ticket, {
+    const draft = {
       from: own ? caller : (answered.holder ?? ticket.to),
       to: ticket.from,
       fields: { ...fields, steps: steps.length > 0 ? steps : undefined, written_by: own ? undefined : caller },
       body: titled(`Re: ${ticket.title.replace(/^Re: /, '')}`, body),
-    });
-    return sent(project, written);
+    };
+    return sent(project, writeAnswer(project.workspace, ticket, draft, knownFiles({ board, listing }, answered)));
   },
   print: ({ file }) => file,
 });

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { summarize, type TicketDetail } from '../../api/tickets.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { isRun } from '../../board/system.ts';
-import { type Change, listChanges } from '../../features/changes/index.ts';
+import { type Change, describeChange, listChanges } from '../../features/changes/index.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
 import { waitingReasons } from './source.ts';
@@ -19,7 +19,10 @@ export const show = defineCommand({
     const records = call.records();
     const entry = requireTicket(records.board, ticket, call.caller);
     const summary = summarize(entry, call.project.root, await waitingReasons(call.project, records));
-    const change = isRun(entry) ? (await listChanges(call)).find(({ id }) => id === entry.id) : undefined;
+    const change = isRun(entry)
+      ? ((await listChanges(call)).find(({ id }) => id === entry.id) ??
+        describeChange(entry, { ...records, project: call.project }))
+      : undefined;
     return { ...summary, body: entry.ticket.body, change };
   },
   print: ({ file, kind, from, to, state, verdict, status, waiting, warnings, body, change }) =>

@@ -5,7 +5,7 @@ import { connect } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import type { Records } from '../../board/records.ts';
 import { type Project, roleIds } from '../../config/project.ts';
-import { HOLDS, loadProject, readRecords } from '../../features/load.ts';
+import { HOLDS, loadProject, readAllRecords } from '../../features/load.ts';
 import { plan } from '../../routing/plan.ts';
 import type { Waiting } from '../../routing/plan-input.ts';
 import { UserError } from '../../support/errors.ts';
@@ -36,13 +36,13 @@ export const dirOption = z.string().optional().describe('read this workspace, ig
 export function sourceOf(dir: string | undefined, cwd: string): Source {
   if (dir === undefined) {
     const project = loadProject(requireRoot(cwd));
-    return { root: project.root, project, records: () => readRecords(project.workspace, roleIds(project)) };
+    return { root: project.root, project, records: () => readAllRecords(project.workspace, roleIds(project)) };
   }
   const folder = resolve(cwd, dir);
   if (!isFolder(folder)) throw new UserError(`${folder} ${existsSync(folder) ? 'is not a folder' : 'does not exist'}.`);
   const own = [folder, ...(placeOf(basename(folder)) === 'live' ? [dirname(folder)] : [])].find(isWorkspace);
   const workspace = workspacesIn(folder)[0] ?? workspaceAt(own ?? folder);
-  return { root: cwd, project: null, records: () => readRecords(workspace, []) };
+  return { root: cwd, project: null, records: () => readAllRecords(workspace, []) };
 }
 
 /** Why tickets wait: from the server if it answers, else as far as the files tell. */

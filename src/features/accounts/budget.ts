@@ -1,3 +1,4 @@
+import { threadOf } from '../../board/entry.ts';
 import type { Hold } from '../../routing/holds.ts';
 import { formatCount } from '../../support/amounts.ts';
 import { AccountHistory, NOTHING } from './history.ts';
@@ -11,10 +12,10 @@ export const overspentThread: Hold = (task, input) => {
   const turns = turnsByThread(input).get(task.thread) ?? [];
   const usedBetween = (from: number, to: number): number =>
     turns.reduce((sum, { turn, spent = NOTHING }) => sum + (turn >= from && turn < to ? totalOf(spent) : 0), 0);
+  if (usedBetween(0, Number.POSITIVE_INFINITY) < limit) return null;
   let renewedAt = 0;
-  for (const { ticket, at } of history.of(AccountHistory).releases) {
-    if (board.get(ticket)?.thread === task.thread && usedBetween(renewedAt, at) >= limit) renewedAt = at;
-  }
+  const releases = threadOf(board, task).flatMap(({ id }) => history.of(AccountHistory).releases.get(id) ?? []);
+  for (const at of releases.sort((a, b) => a - b)) if (usedBetween(renewedAt, at) >= limit) renewedAt = at;
   if (usedBetween(renewedAt, Number.POSITIVE_INFINITY) < limit) return null;
   return { reason: 'budget', detail: `its thread has passed ${formatCount(limit)} tokens; release it to go on` };
 };

@@ -51,7 +51,10 @@ export function reportOf(projectState: ProjectState, { thread, change, since = 0
   const { board, history, project } = projectState;
   const inScope = (entry: Entry | undefined): boolean =>
     !thread || (entry?.thread === thread && (!change || changeOf(entry)?.id === change));
-  const turns = history.of(AccountHistory).turns.filter((it) => it.end >= since && inScope(board.get(it.ticket ?? '')));
+  const turns = history
+    .of(AccountHistory)
+    .turns.slice(0)
+    .filter((it) => it.end >= since && inScope(board.get(it.ticket ?? '')));
   const byTask = groupBy(turns, (turn) => taskOf(turn, projectState));
   const wasHere = (task: Entry): boolean =>
     Boolean(thread) || isUnfinished(task) || (history.of(AccountHistory).receivedAt.get(task.id) ?? -1) >= since;

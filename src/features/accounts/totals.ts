@@ -1,8 +1,9 @@
 import type { Board } from '../../board/entry.ts';
+import type { Project } from '../../config/project.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';
 import type { Spent } from './events.ts';
-import { AccountHistory, addSpent, NOTHING, type WorkedTurn } from './history.ts';
+import { AccountHistory, addSpent, NOTHING, type Tally, type WorkedTurn } from './history.ts';
 
 /** What some turns used. Null is unknown. `partial` means that some of the turns are unknown, so it is at least this. */
 export interface Bill {
@@ -10,7 +11,7 @@ export interface Bill {
   cost: { dollars: number; partial: boolean } | null;
 }
 
-/** The whole journal's bill, and that of each thread which has had a turn and is not archived. */
+/** The whole journal's bill, and that of each thread of the working set which has had a turn and is not archived. */
 export interface Totals extends Bill {
   threads: Record<string, Bill>;
 }
@@ -18,11 +19,23 @@ export interface Totals extends Bill {
 const MILLION = 1e6;
 
 export function billOf(turns: readonly WorkedTurn[], { project, history }: ProjectState): Bill {
-  const known = turns.filter(({ conversation }) => history.of(AccountHistory).counted.has(conversation));
-  const sum = known.reduce((all, { spent = NOTHING }) => addSpent(all, spent), NOTHING);
-  const costs = known.flatMap(({ spent = NOTHING, conversation, agent, model = agent }) => {
-    if (history.of(AccountHistory).counted.get(conversation)?.cost !== null) return spent.cost ?? 0;
-    const price = project.config.prices[model] ?? project.config.prices[agent];
+  const accounts = history.of(AccountHistory);
+  const tallies = turns.map(({ agent, model, conversation, spent = NOTHING }) => ({
+    agent,
+    model,
+    spent,
+    turns: 1,
+    known: accounts.knownOf(conversation),
+  }));
+  return billFor(tallies, project);
+}
+
+function billFor(tallies: Tally[], { config }: Project): Bill {
+  const known = tallies.filter((tally) => tally.known !== 'nothing');
+  const sum = known.reduce((all, { spent }) => addSpent(all, spent), NOTHING);
+  const costs = known.flatMap(({ spent, known: what, agent, model = agent }) => {
+    if (what === 'cost') return spent.cost ?? 0;
+    const price = config.prices[model] ?? config.prices[agent];
     if (!price) return [];
     const { input, output, cached = input } = price;
     return (spent.input * input + spent.cached * cached + spent.output * output) / MILLION;
@@ -31,8 +44,8 @@ export function billOf(turns: readonly WorkedTurn[], { project, history }: Proje
   const dollars = Math.round(costs.reduce((all, cost) => all + cost, 0) * MILLION) / MILLION;
   return {
     tokens:
-      known.length > 0 ? { input, cached, output, total: totalOf(sum), partial: known.length < turns.length } : null,
-    cost: costs.length > 0 ? { dollars, partial: costs.length < turns.length } : null,
+      known.length > 0 ? { input, cached, output, total: totalOf(sum), partial: known.length < tallies.length } : null,
+    cost: costs.length > 0 ? { dollars, partial: costs.length < tallies.length } : null,
   };
 }
 
@@ -42,27 +55,28 @@ export function totalOf({ input, cached, output }: Spent): number {
 
 interface Kept {
   revision: number;
-  byThread: Map<string | undefined, WorkedTurn[]>;
+  byThread: Map<string, WorkedTurn[]>;
 }
 
 const kept = new WeakMap<Board, Kept>();
 
-/** Turns by the id of their thread, oldest first. */
-export function turnsByThread({ board, history }: ProjectState): ReadonlyMap<string | undefined, WorkedTurn[]> {
+/** The turns of each thread that the board lists, oldest first. */
+export function turnsByThread({ board, history }: ProjectState): ReadonlyMap<string, WorkedTurn[]> {
   const accounts = history.of(AccountHistory);
   const before = kept.get(board);
   if (before?.revision === accounts.revision) return before.byThread;
-  const byThread = groupBy(accounts.turns, ({ ticket }) => board.get(ticket ?? '')?.thread);
+  const threads = [...groupBy(board.values(), ({ thread }) => thread)];
+  const byThread = new Map(threads.map(([thread, entries]) => [thread, accounts.turnsOf(entries.map(({ id }) => id))]));
   kept.set(board, { revision: accounts.revision, byThread });
   return byThread;
 }
 
 export function totalsOf(projectState: ProjectState): Totals {
   const threads = [...turnsByThread(projectState)].flatMap(([id, turns]) =>
-    id && !projectState.board.get(id)?.ticket.archived ? [[id, billOf(turns, projectState)]] : [],
+    turns.length > 0 && !projectState.board.get(id)?.ticket.archived ? [[id, billOf(turns, projectState)]] : [],
   );
   return {
-    ...billOf(projectState.history.of(AccountHistory).turns, projectState),
+    ...billFor([...projectState.history.of(AccountHistory).tallies.values()], projectState.project),
     threads: Object.fromEntries(threads),
   };
 }

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Attention } from '../../api/status.ts';
-import { type Board, current, type Entry, isUnfinished } from '../../board/entry.ts';
+import { type Board, type Entry, isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
-import { findTicket } from '../../board/lookup.ts';
 import { claimOf } from '../../board/rulings.ts';
 import { wordsOf } from '../../board/system.ts';
 import type { TeamState, Waiting } from '../../routing/plan-input.ts';
@@ -20,9 +19,8 @@ export const AWAITS_APPROVAL = { reason: 'approval', detail: 'waits for your app
 
 /** The replies that led to a task: those that its step reads, and those of the tasks that it waited for. */
 export function groundsOf(task: Entry, board: Board): Entry[] {
-  const awaited = task.ticket.dependsOn.flatMap((reference) => findTicket(board, reference) ?? []);
   const read = wordsOf(task.ticket.fields.reads).flatMap((id) => board.get(id) ?? []);
-  return [...read, ...awaited.map((other) => claimOf(current(other)))];
+  return [...read, ...task.dependencies.map(claimOf)];
 }
 
 function approvalId(task: Entry, board: Board): string {

@@ -1,11 +1,12 @@
 import type { JournalLine } from '../../journal/event.ts';
+import { PagedMap } from '../../support/pages.ts';
 import type { EarlyReply, Rejection } from './events.ts';
 
 /** The person's decisions, by ticket id. */
 export class ApprovalHistory {
   /** The approval that was given last. */
-  readonly approved = new Map<string, { id: string; at: number; early?: EarlyReply[] }>();
-  readonly rejected = new Map<string, Rejection>();
+  readonly approved = new PagedMap<{ id: string; at: number; early?: EarlyReply[] }>();
+  readonly rejected = new PagedMap<Rejection>();
 
   apply(line: JournalLine): void {
     if (line.type === 'approved')

@@ -64,8 +64,8 @@ export const suspendStoppedItem: Duty = (team, { board, history }) => {
 
 /** The person need not open the outcome of an item that passed, or that gets another try. */
 export const readPasses: Duty = (team, { board, history }) => {
-  const tickets = [...history.of(BacklogHistory).results.values()]
-    .flatMap(({ outcome, final, ticket }) => ((outcome === 'passed' || !final) && board.get(ticket)?.replies) || [])
+  const tickets = [...board.values()]
+    .flatMap(({ id, replies }) => (history.of(BacklogHistory).needsNoReading.has(id) ? replies : []))
     .filter((reply) => reply.verdict !== 'question' && isPerson(reply.ticket.to) && !hasReceived(history, reply, ADMIN))
     .map(({ id, ticket }) => ({ id, digest: ticket.digest }));
   if (tickets.length > 0) team.record({ type: 'delivered', role: ADMIN, tickets, receipt: 'read' });

@@ -10,10 +10,7 @@ const MOST_FAILURES = 3;
 
 export function billOfRun({ startedAt, ending }: BacklogRun, projectState: ProjectState): Bill {
   const end = ending?.at ?? Number.POSITIVE_INFINITY;
-  return billOf(
-    projectState.history.of(AccountHistory).turns.filter(({ turn }) => turn >= startedAt && turn <= end),
-    projectState,
-  );
+  return billOf(projectState.history.of(AccountHistory).turnsBetween(startedAt, end), projectState);
 }
 
 /** The limits that may stop a run in the middle of an item. */

@@ -1,4 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
+import { PagedSet } from '../../support/pages.ts';
 import type { ItemClose, ItemStart, ItemVerdict, ItemWork, RunEnding, RunOrder } from './events.ts';
 
 /** One `agentteam run`. */
@@ -30,6 +31,8 @@ export class BacklogHistory {
   attempt: Attempt | null = null;
   /** By the item's key. */
   readonly results = new Map<string, ItemResult>();
+  /** The requests of the tries that passed, or after which there is another. */
+  readonly needsNoReading = new PagedSet();
   /** The checkpoint of what `setup` last left in the checkout. */
   prepared: string | null = null;
   failedAt = 0;
@@ -73,6 +76,7 @@ export class BacklogHistory {
       const passed = line.outcome === 'passed';
       this.results.set(attempt.key, { ...attempt.verdict, ...line, tries: attempt.number });
       this.attempt = null;
+      if (passed || !line.final) this.needsNoReading.add(attempt.verdict.ticket);
       if (!passed) this.failedAt = Date.parse(line.at);
       if (!line.final) return;
       this.run.settled++;

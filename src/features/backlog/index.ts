@@ -22,6 +22,8 @@ export type { BacklogStatus, ItemState } from './overview.ts';
 export const backlog: Feature = {
   limits: backlogLimits,
   fold: BacklogHistory,
+  keeps: ({ ticket }, { history }) =>
+    ticket.fields.key !== undefined && ticket.fields.key === history.of(BacklogHistory).attempt?.mark,
   holds: [stoppedRun],
   status: (state) => ({ backlog: backlogStatusOf(state) }),
   commands: { Workflows: [run, backlogCommand, draft, runStart, runStop] },

@@ -89,7 +89,7 @@ async function periodsOf(
   tickets: Set<string>,
   now: string,
 ): Promise<Period[]> {
-  const { changes } = stretchesOf(history.of(GitHistory).moments, tickets, now);
+  const { changes } = stretchesOf(history.of(GitHistory).momentsOf(tickets), tickets, now);
   const kept = await allExist(repository, [attempt.from, ...changes.flatMap(({ from, to }) => [from, to])]);
   const stretches = kept ? changes : [];
   const moments = [attempt.head, kept ? attempt.from : now, ...stretches.flatMap(({ from, to }) => [from, to]), now];

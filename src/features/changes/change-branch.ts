@@ -1,6 +1,6 @@
 import type { Entry } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
-import { changeOf } from '../../board/system.ts';
+import { changeOf, isRun } from '../../board/system.ts';
 import { checkedOutAt, tipOf } from '../../git/branches.ts';
 import { asOurselves, commitTree, isAncestor, mergeBase } from '../../git/commits.ts';
 import { type Repository, resolve } from '../../git/repository.ts';
@@ -30,6 +30,12 @@ export function isFromDo({ ticket }: Entry): boolean {
 /** The record of the change that a ticket is part of, if that has a branch. */
 export function recordOf(history: History, entry: Entry): ChangeRecord | undefined {
   return history.of(GitHistory).changes.records.get(changeOf(entry)?.id ?? '');
+}
+
+/** Those of the changes that the board lists, which include every one that has unmerged work. */
+export function listedRecords({ board, history }: Pick<ProjectState, 'board' | 'history'>): ChangeRecord[] {
+  const { records } = history.of(GitHistory).changes;
+  return [...board.values()].flatMap((entry) => (isRun(entry) && records.get(entry.id)) || []);
 }
 
 /** Whether a ticket's work is done in worktrees, and not in the person's checkout. */

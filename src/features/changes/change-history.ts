@@ -1,4 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
+import { PagedMap, PagedSet } from '../../support/pages.ts';
 import type { CheckResult } from '../../team/live-team.ts';
 
 interface Opening {
@@ -64,16 +65,16 @@ export interface ChangeRecord extends Opening {
 }
 
 export class ChangeHistory {
-  readonly records = new Map<string, ChangeRecord>();
-  /** The changes that have not been merged. */
-  readonly open = new Set<string>();
+  readonly records = new PagedMap<ChangeRecord>();
+  /** The branches that are a change's own, and not a whole thread's. */
+  readonly branches = new PagedSet();
 
   apply(line: JournalLine): void {
     if (line.type === 'change-opened') {
       const { change, branch, base, after, adopted } = line;
       const blank = { head: null, start: null, merged: null, checked: null, conflict: null, update: null };
       this.records.set(change, { change, branch, base, after, adopted, ...blank, landings: [], updatedFor: null });
-      this.open.add(change);
+      if (!adopted) this.branches.add(branch);
     }
     const record = 'change' in line && typeof line.change === 'string' && this.records.get(line.change);
     if (!record) return;
@@ -81,10 +82,7 @@ export class ChangeHistory {
       case 'change-moved':
         Object.assign(record, { head: line.head, start: line.start ?? record.start, conflict: null });
         if (record.update?.target === line.start) record.update = null;
-        if (line.head && line.head !== line.start && line.head !== record.merged?.head) {
-          record.merged = null;
-          this.open.add(record.change);
-        }
+        if (line.head && line.head !== line.start && line.head !== record.merged?.head) record.merged = null;
         break;
       case 'change-checked':
         if (record.checked?.head !== line.head) record.checked = { head: line.head, results: new Map() };
@@ -93,7 +91,6 @@ export class ChangeHistory {
       case 'change-merged':
         record.merged = { commit: line.commit, from: line.from, head: line.head };
         record.landings.push(record.merged);
-        this.open.delete(record.change);
         break;
       case 'change-restacked':
         record.after = line.after;

@@ -5,7 +5,7 @@ import { keepTree } from '../../git/checkpoint.ts';
 import { isAncestor, treeOf } from '../../git/commits.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { changeBelow, checksOf, describeChange, nextChore } from './change.ts';
-import { setSpan, spanOf } from './change-branch.ts';
+import { listedRecords, setSpan, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { checkCommit } from './check-commit.ts';
 import { GitHistory } from './history.ts';
@@ -17,13 +17,12 @@ const CHECKED_OUT_WAIT_MS = 1000;
 
 /** Makes ready the changes whose steps have passed: moves each along with its stack, and checks a head that is new. */
 export const finishChanges: Duty = (team, state) => {
-  const { records, open } = state.history.of(GitHistory).changes;
-  for (const id of open) {
-    const [request, record] = [state.board.get(id), records.get(id)];
+  for (const record of listedRecords(state)) {
+    const request = state.board.get(record.change);
     const chore = request && nextChore(request, state);
-    if (!request || !record || !chore) continue;
+    if (!request || !chore) continue;
     if (chore === 'check') team.inBackground('check a change', () => checkHead(team, request, record));
-    else team.inBackground(`move ${id}`, () => moveAlong(team, request, record));
+    else team.inBackground(`move ${request.id}`, () => moveAlong(team, request, record));
   }
 };
 

@@ -7,7 +7,7 @@ import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
-import { dropBranch } from './change-branch.ts';
+import { dropBranch, listedRecords } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf } from './project.ts';
@@ -18,7 +18,7 @@ import { removeTryWorktree } from './try-worktree.ts';
 export function cleanUpChanges(): Duty {
   const cleaned = new Set<string>();
   return (team, state) => {
-    const closed = [...state.history.of(GitHistory).changes.records.values()].filter((record) => {
+    const closed = listedRecords(state).filter((record) => {
       const request = state.board.get(record.change);
       if (!request || isUnfinished(request) || !(record.merged || request.state === 'cancelled')) {
         cleaned.delete(record.change);
@@ -50,12 +50,12 @@ async function dropBranches(
   const request = board.get(record.change);
   if (!request || !commit || record.adopted) return;
   if (head && existing.has(record.branch)) await dropBranch(main, record, head);
-  const { branches, commits } = history.of(GitHistory);
+  const known = history.of(GitHistory);
   const ids = new Set(tasksWithin(request).map(({ id }) => id));
-  const tasks = [...ids].flatMap((id) => branches.get(id) ?? []);
+  const tasks = [...ids].flatMap((id) => known.branches.get(id) ?? []);
   // A rebase or a later round has carried these on under other names.
   const carriedOn = new Set([
-    ...commits.filter(({ ticket }) => ids.has(ticket)).map(({ to }) => to),
+    ...known.commitsOf(ids).map(({ to }) => to),
     ...tasks.flatMap(({ inherited = [] }) => inherited),
   ]);
   for (const task of tasks.filter(({ branch }) => existing.has(branch))) {

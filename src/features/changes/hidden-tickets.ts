@@ -5,7 +5,6 @@ import { changeOf } from '../../board/system.ts';
 import type { Repository } from '../../git/repository.ts';
 import type { Duty } from '../../team/live-team.ts';
 import { isFromDo } from './change-branch.ts';
-import { GitHistory } from './history.ts';
 import { repositoryOf } from './project.ts';
 
 // `do` leaves `git status` as it was, though its tickets go into a workspace that the person may well commit. So git
@@ -29,8 +28,8 @@ export function hideTickets({ commonDir, excluded }: Repository, numbers: string
 export function hideTicketsOfDo(): Duty {
   const hidden = new Set<string>();
   let last: Board | null = null;
-  return (team, { project, board, history }) => {
-    if (last === board || history.of(GitHistory).changes.records.size === 0) return;
+  return (team, { project, board }) => {
+    if (last === board) return;
     const numbers = new Set<string>();
     for (const entry of board.values()) {
       const request = entry.ticket.archived ? null : changeOf(entry);

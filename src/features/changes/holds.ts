@@ -13,7 +13,7 @@ export function lockBetween(owner: Entry, task: Entry): string | undefined {
   return owner.ticket.files.find((glob) => task.ticket.files.some((other) => mayOverlap(glob, other)));
 }
 
-export function needsLock(task: Entry, released: ReadonlySet<string>): boolean {
+export function needsLock(task: Entry, released: Pick<Set<string>, 'has'>): boolean {
   return task.kind === 'task' && !task.holder && task.ticket.files.length > 0 && !released.has(task.id);
 }
 

@@ -1,5 +1,6 @@
+import { isRun } from '../../board/system.ts';
 import type { Feature } from '../../team/live-team.ts';
-import { type Change, changesIn } from './change.ts';
+import { type Change, changesIn, hasUnmergedWork } from './change.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { finishChanges } from './chores.ts';
 import { cleanUpChanges } from './clean-up.ts';
@@ -49,6 +50,7 @@ export type { UndoReport } from './undo.ts';
 export const changes: Feature = {
   fold: GitHistory,
   holds: GIT_HOLDS,
+  keeps: (entry, state) => isRun(entry) && hasUnmergedWork(entry, state),
   verifiers: [landOnThread],
   handover: changesSoFar,
   baseOf,

@@ -68,7 +68,7 @@ async function land(
     return { again: 'its files changed after the check' };
   // A server that died between the commit and the journal left that much undone.
   for (const { commit, parent, ticket } of await commitsBeyond(main, record.start, thread)) {
-    const known = state.history.of(GitHistory).commits.some((it) => it.ticket === ticket);
+    const known = state.history.of(GitHistory).commitsOf([task.id]).length > 0;
     if (ticket === task.id && !known) team.record({ type: 'committed', ticket, from: parent, to: commit });
   }
   const advance = (commit: string): Promise<void> =>

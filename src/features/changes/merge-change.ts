@@ -196,8 +196,7 @@ async function check(
 
 /** A change as a commit message or a pull request tells of it: a subject, and then paragraphs. */
 function messageFor(state: ProjectState, request: Entry): string {
-  const committed = new Set(state.history.of(GitHistory).commits.map(({ ticket }) => ticket));
-  const tasks = request.children.filter(({ id }) => committed.has(id));
+  const tasks = request.children.filter(({ id }) => state.history.of(GitHistory).commitsOf([id]).length > 0);
   return changeMessage(state.history, request, tasks, checksOf(request, state));
 }
 

@@ -6,7 +6,7 @@ import type { JournalEvent } from '../../journal/event.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import type { FilesCall, ServerCall } from '../../team/command.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
-import { isIsolated, mergeRef, notedMerge, readRefs, spanOf } from './change-branch.ts';
+import { isIsolated, listedRecords, mergeRef, notedMerge, readRefs, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf, threadBranch } from './project.ts';
@@ -34,8 +34,7 @@ export class RefWatcher {
 
   #poll(): void {
     const state = this.#team.store.getState();
-    const { records, open } = state.history.of(GitHistory).changes;
-    if (this.#busy || !([...open].some((id) => records.get(id)?.head) || unopened(state).length > 0)) return;
+    if (this.#busy || !(unmerged(state).some(({ head }) => head) || unopened(state).length > 0)) return;
     this.#busy = true;
     // Not as background work, whose end would cost an idle server a round each time.
     void this.#look(state)
@@ -68,17 +67,18 @@ export async function observed(call: FilesCall | ServerCall): Promise<ProjectSta
 }
 
 async function observe(state: ProjectState, record: Recorder): Promise<void> {
-  const { records, open } = state.history.of(GitHistory).changes;
   const fresh = unopened(state);
   // Without a repository, a change waits for its role, which says what is wrong.
-  const repository = (open.size > 0 || fresh.length > 0) && (await repositoryOf(state.project).catch(() => null));
+  const repository =
+    (unmerged(state).length > 0 || fresh.length > 0) && (await repositoryOf(state.project).catch(() => null));
   if (!repository) return;
   for (const request of fresh) await openChange(repository, state, request, record);
   const refs = await readRefs(repository);
-  for (const id of [...open]) {
-    const change = records.get(id);
-    if (change) await follow(repository, change, refs, record);
-  }
+  for (const change of unmerged(state)) await follow(repository, change, refs, record);
+}
+
+function unmerged(state: ProjectState): ChangeRecord[] {
+  return listedRecords(state).filter(({ merged }) => !merged);
 }
 
 /** Fixes a change's branch and base, so that no later edit of its request can alter them. */
@@ -88,7 +88,7 @@ export async function openChange(
   request: Entry,
   record: Recorder,
 ): Promise<ChangeRecord> {
-  const { changes, branches, commits } = history.of(GitHistory);
+  const { changes, branches } = history.of(GitHistory);
   const change = request.id;
   if (!changes.records.has(change)) {
     const { base, after } = request.ticket.fields;
@@ -106,7 +106,7 @@ export async function openChange(
       ...(begun && { adopted: true }),
     });
     if (begun) {
-      const own = commits.filter(({ ticket }) => tasks.has(ticket));
+      const own = history.of(GitHistory).commitsOf(tasks);
       const start = own[0]?.from ?? begun.start;
       record({ type: 'change-moved', change, start, head: own.at(-1)?.to ?? start });
     }

@@ -63,9 +63,9 @@ export const refreshWorktree: Preparation = async (team, { role }, entry) => {
 
 /** The commit at which the branch that a task goes onto began. */
 export function baseOf({ history }: ProjectState, task: Entry): string | undefined {
-  const { branches } = history.of(GitHistory);
+  const { branches, firstOnto } = history.of(GitHistory);
   const onto = branches.get(task.id)?.onto;
-  return [...branches.values()].find((record) => record.onto === onto)?.start;
+  return branches.get(firstOnto.get(onto ?? '') ?? '')?.start;
 }
 
 async function workplaceOf(team: LiveTeam, role: Role): Promise<Workplace> {

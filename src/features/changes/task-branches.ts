@@ -74,7 +74,8 @@ export async function catchUpWithPerson(team: LiveTeam, worktree: Repository, ro
 export async function putAside(team: LiveTeam, worktree: Repository, role: string): Promise<TaskBranch | undefined> {
   const { history, board, project } = team.store.getState();
   const baseline = await baselineOf(worktree);
-  const record = [...history.of(GitHistory).branches.values()].find(({ branch }) => branch === baseline?.branch);
+  const { branches, taskOn } = history.of(GitHistory);
+  const record = branches.get(taskOn.get(baseline?.branch ?? '') ?? '');
   const spare = `agentteam/tasks/${refName(await repositoryOf(project), `${role}-${Date.now()}`)}`;
   const branch = await saveWork(
     worktree,

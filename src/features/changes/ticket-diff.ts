@@ -68,8 +68,8 @@ export async function changesOf(
   const git = history.of(GitHistory);
   const ids = new Set(tasks.map(({ id }) => id));
   const now = [...git.working.values()].some((id) => ids.has(id)) ? await snapshot(repository) : '';
-  const { changes: shared, beside } = stretchesOf(git.moments, ids, now);
-  const committed = git.commits.filter(({ ticket }) => ids.has(ticket));
+  const { changes: shared, beside } = stretchesOf(git.momentsOf(ids), ids, now);
+  const committed = git.commitsOf(ids);
   const changes = change ? await wholeChange(repository, change, committed) : [...shared, ...committed];
   if (
     !(await allExist(

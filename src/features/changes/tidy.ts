@@ -16,10 +16,10 @@ const DAY_MS = 86_400_000;
 export function tidyDaily(): Duty {
   let due = 0;
   return (team, state) => {
-    const { moments, branches } = state.history.of(GitHistory);
+    const { moments, hasBranches } = state.history.of(GitHistory);
     if (state.now < due) return;
     due = state.now + DAY_MS;
-    if (moments.length + branches.size > 0)
+    if (moments.length > 0 || hasBranches)
       team.inBackground('prune checkpoints', () => team.withGitLock(() => tidy(state)));
   };
 }
@@ -29,19 +29,22 @@ async function tidy({ project, board, history, now }: TeamState): Promise<void> 
   const entries = [...board.values()];
   const openThreads = new Set(entries.filter(isUnfinished).map(({ thread }) => thread));
   const live = new Set(entries.filter(({ thread }) => openThreads.has(thread)).map(({ id }) => id));
-  const needed = slicesOf(history.of(GitHistory).moments, '')
+  const known = history.of(GitHistory);
+  const needed = [...live]
+    .flatMap((id) => slicesOf(known.momentsOf([id]), ''))
     .filter(({ working }) => [...working.values()].some((id) => live.has(id)))
     .flatMap(({ from, to }) => [from, to]);
   await pruneRefs(repository, [CHECKPOINTS, UNDOS, MERGES], now - KEEP_DAYS * DAY_MS, new Set(needed));
 
-  const existing = new Set(await branchesBelow(repository, 'agentteam'));
+  const existing = await branchesBelow(repository, 'agentteam');
+  for (const branch of existing) {
+    const task = known.branches.get(known.taskOn.get(branch) ?? '');
+    if (task && !live.has(task.ticket))
+      await dropMerged(repository, branch, (await tipOf(repository, task.onto)) ?? 'HEAD');
+  }
   // A change's branch stays until the change is merged, even if HEAD has it only because the person is trying it.
-  const ofChanges = new Set(
-    [...history.of(GitHistory).changes.records.values()].flatMap((it) => (it.adopted ? [] : it.branch)),
-  );
-  for (const { ticket, branch, onto } of history.of(GitHistory).branches.values()) {
-    if (live.has(ticket)) continue;
-    if (existing.delete(branch)) await dropMerged(repository, branch, (await tipOf(repository, onto)) ?? 'HEAD');
-    if (existing.delete(onto) && !ofChanges.has(onto)) await dropMerged(repository, onto, 'HEAD');
+  for (const branch of existing.filter((it) => !known.changes.branches.has(it))) {
+    const first = known.firstOnto.get(branch);
+    if (first && !live.has(first)) await dropMerged(repository, branch, 'HEAD');
   }
 }

@@ -14,7 +14,8 @@ export async function flagStrays(team: LiveTeam, repository: Repository, role: s
   const state = team.store.getState();
   const { moments, working } = state.history.of(GitHistory);
   const ticket = working.get(role) ?? '';
-  const since = moments.findLastIndex((moment) => moment.working.get(role) !== ticket) + 1;
+  let since = moments.length;
+  while (since > 0 && moments.at(since - 1)?.working.get(role) === ticket) since--;
   const slices = slicesOf(moments.slice(since), now);
   const strays = new Set<string>();
   for (const slice of slices) {

@@ -1,5 +1,5 @@
 import type { Entry } from '../../board/entry.ts';
-import { claimOf } from '../../board/rulings.ts';
+import { claimOf, ruledTasks } from '../../board/rulings.ts';
 import { repairsOf } from '../../board/system.ts';
 import type { RoleView, TeamState } from '../../routing/plan-input.ts';
 import { rulesFor } from '../../routing/rules.ts';
@@ -15,9 +15,8 @@ import { verify } from './verify.ts';
 
 /** Checks each claim of success, and sends a failure back for repair. */
 export const checkClaims: Duty = (team, state) => {
-  for (const { ticket } of state.history.tickets.rulings.values()) {
-    const task = state.board.get(ticket);
-    if (!task || task.ticket.archived) continue;
+  for (const { ticket, task } of ruledTasks(state.board, state.history)) {
+    if (task.ticket.archived) continue;
     const checks = state.history.of(CheckHistory).checks.get(ticket) ?? [];
     const last = checks.at(-1);
     if (last?.final) reportFailure(team, task, checks);

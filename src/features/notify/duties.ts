@@ -1,6 +1,10 @@
+import type { Entry } from '../../board/entry.ts';
+import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty, FeatureWork, LiveTeam } from '../../team/live-team.ts';
 import type { Hook } from './config.ts';
+import { endingsByThread } from './endings.ts';
 import { allNewsOf } from './happenings.ts';
+import { NotifyHistory } from './history.ts';
 import { hookId, Outbox } from './outbox.ts';
 
 /** How long a stop waits for the last messages. */
@@ -31,4 +35,15 @@ export function sendNews(team: LiveTeam): FeatureWork {
     clearTimeout(timer);
   };
   return { duties: [send], stop };
+}
+
+/** Whether a webhook has yet to hear that this ticket's thread has ended. */
+export function isUntold({ id }: Entry, state: TeamState): boolean {
+  const hooks = state.project.config.notify.filter(({ on }) => on.includes('finished'));
+  const ending = hooks.length > 0 && endingsByThread(state).get(id);
+  if (!ending) return false;
+  const notified = state.history.of(NotifyHistory);
+  return hooks
+    .map(hookId)
+    .some((hook) => !notified.isDone(hook, ending.news.id) && !notified.predates(hook, ending.at));
 }

@@ -11,18 +11,25 @@ import { type News, newsOf } from './news.ts';
 export interface Ending {
   news: News;
   root: Entry;
+  /** Infinite if the journal does not say, as of a task that was cancelled. */
+  at: number;
 }
 
-const known = new WeakMap<Board, Ending[]>();
+const known = new WeakMap<Board, Map<string, Ending>>();
 
 export function endingsOf(team: LiveTeam, state: TeamState): Ending[] {
-  const endings = known.get(state.board) ?? findEndings(state.board);
-  known.set(state.board, endings);
+  const endings = [...endingsByThread(state).values()];
   const stirring = threadsBeingRead(team, state);
   return endings.filter(({ root }) => isPerson(root.ticket.from) || !stirring.has(root.thread));
 }
 
-function findEndings(board: Board): Ending[] {
+export function endingsByThread(state: TeamState): ReadonlyMap<string, Ending> {
+  const endings = known.get(state.board) ?? new Map(findEndings(state).map((it) => [it.root.thread, it]));
+  known.set(state.board, endings);
+  return endings;
+}
+
+function findEndings({ board, history }: TeamState): Ending[] {
   const tasks = [...board.values()].filter(({ kind }) => kind === 'task');
   return [...groupBy(tasks, ({ thread }) => thread).values()].flatMap((thread) => {
     const [first] = thread;
@@ -37,7 +44,12 @@ function findEndings(board: Board): Ending[] {
       entry: root,
       since: (root.replies.at(-1) ?? root).ticket.modified,
     });
-    return { root, news };
+    const times = thread.map(({ id }) => history.tickets.outcomes.get(id)?.at);
+    return {
+      root,
+      news,
+      at: times.reduce((last, at) => Math.max(last, at ? Date.parse(at) : Number.POSITIVE_INFINITY), 0),
+    };
   });
 }
 

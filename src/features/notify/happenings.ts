@@ -20,6 +20,8 @@ export interface AllNews {
   standing: News[];
   /** The end of a thread also tells of the reply that ended it. Both by id. */
   covers: ReadonlyMap<string, string>;
+  /** When each thread ended, by the id of that news. */
+  endedAt: ReadonlyMap<string, number>;
 }
 
 /** All that there is to tell, whether or not it has been told. */
@@ -49,7 +51,13 @@ export function allNewsOf(team: LiveTeam, state: TeamState): AllNews {
   const standing = attentionOf(state, team.features).filter(
     ({ key }) => !key.startsWith(HOOK_NOTICE) && !key.startsWith('exited:'),
   );
-  return { past: [...endings.map(({ news }) => news), ...crashes], standing: standing.map(fromAttention), covers };
+  const endedAt = new Map(endings.map(({ news, at }) => [news.id, at]));
+  return {
+    past: [...endings.map(({ news }) => news), ...crashes],
+    standing: standing.map(fromAttention),
+    covers,
+    endedAt,
+  };
 }
 
 function roleOf({ holder, ticket }: Entry): string {

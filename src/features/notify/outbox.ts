@@ -36,7 +36,7 @@ export class Outbox {
 
   /** Starts a post if one is due, and never waits for it. */
   tend(hook: Hook, allNews: AllNews, state: TeamState): void {
-    if (!state.history.of(NotifyHistory).done.has(this.#id))
+    if (!state.history.of(NotifyHistory).addedAt.has(this.#id))
       this.#settle(
         hook,
         'added',
@@ -62,12 +62,14 @@ export class Outbox {
     }
   }
 
-  #due(hook: Hook, { past, standing, covers }: AllNews, { history, now }: TeamState): News[] {
-    const done = history.of(NotifyHistory).done.get(this.#id);
+  #due(hook: Hook, { past, standing, covers, endedAt }: AllNews, { history, now }: TeamState): News[] {
+    const notified = history.of(NotifyHistory);
     const due: News[] = [];
     const covered = new Set<string | undefined>();
     for (const news of [...past, ...standing]) {
-      if (done?.has(news.id) || covered.has(news.id) || !hook.on.some((event) => event === news.event)) continue;
+      if (notified.isDone(this.#id, news.id) || covered.has(news.id) || !hook.on.some((event) => event === news.event))
+        continue;
+      if (notified.predates(this.#id, endedAt.get(news.id))) continue;
       const at = news.event === 'attention' && hook.after > 0 ? Date.parse(news.at) + hook.after : now;
       if (at <= now) due.push(news);
       else this.#team.wake(at);

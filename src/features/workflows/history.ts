@@ -1,11 +1,12 @@
 import type { JournalLine } from '../../journal/event.ts';
 import { append } from '../../support/collections.ts';
+import { PagedMap } from '../../support/pages.ts';
 import type { Conclusion, Finish, Revision } from './events.ts';
 
 /** How steps and runs ended, by the id of the run's request. */
 export class WorkflowHistory {
-  readonly conclusions = new Map<string, Conclusion[]>();
-  readonly finished = new Map<string, Finish>();
+  readonly conclusions = new PagedMap<Conclusion[]>();
+  readonly finished = new PagedMap<Finish>();
   readonly revisions = new Map<string, Revision[]>();
   /** The roles whose conversation has had a ticket. */
   readonly used = new Set<string>();

@@ -17,9 +17,9 @@ export interface Run {
 
 /** The requests that the server has taken up and that are not archived. */
 export function requestsOf({ board, history }: ProjectState): Entry[] {
-  return [...history.tickets.rulings.keys()]
-    .flatMap((id) => board.get(id) ?? [])
-    .filter((entry) => isRun(entry) && !entry.ticket.archived);
+  return [...board.values()].filter(
+    (entry) => isRun(entry) && !entry.ticket.archived && history.tickets.rulings.has(entry.id),
+  );
 }
 
 /** Derives a run from the board and the journal alone. Null if its workflow is not in the config. */

@@ -36,5 +36,12 @@ export function segment(from: number, to: number, look: string): Html {
 }
 
 export function callOf({ project, records }: PageState): FilesCall {
-  return { caller: ADMIN, cwd: project.root, write: () => {}, project, records: () => records };
+  return {
+    caller: ADMIN,
+    cwd: project.root,
+    write: () => {},
+    project,
+    records: () => records,
+    allRecords: () => records,
+  };
 }

@@ -18,8 +18,8 @@ export const report = defineCommand({
     markdown: z.boolean().default(false).describe('print it as Markdown'),
   }),
   positional: ['ticket'],
-  run({ ticket, since }, { project, records, caller }): Report {
-    const projectState = { ...records(), project };
+  run({ ticket, since }, { project, allRecords, caller }): Report {
+    const projectState = { ...allRecords(), project };
     const now = Date.now();
     const entry = ticket === undefined ? undefined : requireTicket(projectState.board, ticket, caller);
     const change = entry && isRun(entry) ? entry.id : undefined;

@@ -14,7 +14,15 @@ export const changesCommand = defineCommand({
   readOnly: true,
   mcp: 'anyone',
   input: z.object({ all: z.boolean().default(false).describe('the merged and cancelled ones too') }),
-  run: async ({ all }, call) => (await listChanges(call)).filter((change) => all || !isClosed(change)),
+  async run({ all }, call) {
+    const listed = await listChanges(call);
+    // The server is asked for its list on every `show`, and must not stop to read the history.
+    if (!all || 'team' in call || !call.records().board.older)
+      return listed.filter((change) => all || !isClosed(change));
+    const ids = new Set(listed.map(({ id }) => id));
+    const older = changesIn({ ...call.allRecords(), project: call.project }).filter(({ id }) => !ids.has(id));
+    return [...older, ...listed].sort((a, b) => a.since - b.since);
+  },
   print: (changes, given) =>
     changes.length > 0
       ? columns(changes.map((change) => [nameOf(change), change.state, summaryOf(change)]))
@@ -31,7 +39,7 @@ function summaryOf({ title, detail }: Change): string {
   return oneLine(detail ? `${title} · ${detail}` : title);
 }
 
-/** Every change, from the server if it answers: only it knows what the roles are doing. */
+/** The changes of the working set, from the server if it answers: only it knows what the roles are doing. */
 export async function listChanges(call: FilesCall | ServerCall): Promise<Change[]> {
   // A sandbox may refuse us the socket.
   const client = 'team' in call ? null : await connect(call.project.root).catch(() => null);

@@ -25,7 +25,7 @@ export const search = defineCommand({
     text: z.string().trim().min(1, 'it must not be empty').describe('words that must all occur, in any letter case'),
   }),
   positional: ['text'],
-  run({ text }, { project, records }): Hit[] {
+  run({ text }, { project, allRecords }): Hit[] {
     const words = fold(text).split(/\s+/);
     const memories = readMemories(project.workspace).map(({ path, title, text: body }) => ({
       id: null,
@@ -33,7 +33,7 @@ export const search = defineCommand({
       title,
       body,
     }));
-    const newestFirst = [...records().board.values()].map(({ ticket }) => ticket).reverse();
+    const newestFirst = [...allRecords().board.values()].map(({ ticket }) => ticket).reverse();
     return [...memories, ...newestFirst]
       .filter(({ id, title, body }) => holdsAll(fold(`${id ?? ''}\n${title}\n${body}`), words))
       .map(({ id, path, title, body }) => ({
