@@ -30,6 +30,16 @@ export function memoryOf({ pids }: Session) {
   };
 }
 
+export function residentMb(pid: number) {
+  return Number(/^VmRSS:\s+(\d+)/m.exec(proc(`${pid}/status`))[1]) * 1024e-6;
+}
+
+/** A process's own CPU, that of the children that it has waited for, or both. The kernel counts in steps of 10 ms. */
+export function processCpuMs(pid: number, whose: 'own' | 'children' | 'both' = 'both') {
+  const fields = proc(`${pid}/stat`).split(') ').at(-1).split(' ').map(Number);
+  return 10 * sum(fields.slice(whose === 'children' ? 13 : 11, whose === 'own' ? 13 : 15));
+}
+
 export function quantile(values: number[], share: number) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
 }

@@ -21,6 +21,8 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<void>> = {
   scale,
   soak,
   tickets: apart(() => import('./tickets.ts')),
+  history: apart(() => import('./history.ts')),
+  backlog: apart(() => import('./backlog.ts')),
   git: apart(() => import('./git.ts')),
 };
 
