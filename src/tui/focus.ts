@@ -33,12 +33,18 @@ function focused(state: UiState, id: string): UiState {
 
 /** Agents' dialogs are cut off, or lose their question, in a pane that is smaller than this. */
 const DIALOG_ROOM: Size = { cols: 60, rows: 18 };
+/** A tile with this share of the rows would gain little from a zoom. */
+const MOST_OF_THE_SCREEN = 0.75;
 
 /** Goes to a role that shows a dialog, and zooms until that is answered if its tile is too small. */
 export function showDialogOf(ui: Ui, role: string): void {
   focusOn(ui, role);
   const state = ui.store.getState();
   const tile = arrangementOf(state).tiles.find(({ id }) => id === role);
-  const isCramped = tile && (tile.width < DIALOG_ROOM.cols || inside(tile).height < DIALOG_ROOM.rows);
-  if (isCramped && !state.zoomed) ui.store.setState({ zoomed: true, zoomedFor: role });
+  if (!tile || state.zoomed) return;
+  const { width, height } = inside(tile);
+  // An agent fits a long dialog to its pane by leaving lines out.
+  const isFull = (ui.panes.get(role)?.lastUsed ?? 0) >= height - 2 && height < state.size.rows * MOST_OF_THE_SCREEN;
+  if (width < DIALOG_ROOM.cols || height < DIALOG_ROOM.rows || isFull)
+    ui.store.setState({ zoomed: true, zoomedFor: role });
 }

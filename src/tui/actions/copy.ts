@@ -32,7 +32,7 @@ export const COPY_BINDINGS: Binding[] = [
 function scroll(ui: Ui, then?: () => void): void {
   const { lastPane } = ui.store.getState();
   focusOn(ui, lastPane);
-  enterScrollback(ui, lastPane, then);
+  enterScrollback(ui, lastPane, { history: true }, then);
 }
 
 function withCopied(use: (ui: Ui, text: string) => void): Binding['run'] {

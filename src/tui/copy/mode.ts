@@ -8,14 +8,14 @@ import { withHistory } from './history.ts';
 import { type Copy, moveTo, startCopy } from './state.ts';
 
 /** Fetches a pane's scrollback and shows it. Keys wait meanwhile, or the pane's program would get them. */
-export function enterScrollback(ui: Ui, pane: string, then?: () => void): void {
+export function enterScrollback(ui: Ui, pane: string, { history }: { history: boolean }, then?: () => void): void {
   if (copyOf(ui, pane)) {
     then?.();
     return;
   }
   ui.holdKeys(
     ui.rpc.sendRequest(panes.scrollback, { pane }).then(async (own) => {
-      const scrollback = own && (await withHistory(ui, pane, own));
+      const scrollback = own && history ? await withHistory(ui, pane, own) : own;
       const screen = ui.panes.get(pane);
       if (!scrollback || !screen) return;
       const height = heightOf(ui, pane);

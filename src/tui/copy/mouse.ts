@@ -62,7 +62,8 @@ function widened(text: FlatText, anchor: Point, cursor: Point, unit: RegExp): [a
 
 function byMouse(ui: Ui, pane: string, change: (copy: Copy) => Copy | undefined): void {
   const entering = !copyOf(ui, pane);
-  enterScrollback(ui, pane, () => {
+  // A selection must not wait for the server.
+  enterScrollback(ui, pane, { history: false }, () => {
     const copy = copyOf(ui, pane);
     setCopy(ui, pane, copy && change({ ...copy, byMouse: copy.byMouse || entering }));
   });
