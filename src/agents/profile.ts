@@ -2,7 +2,8 @@ import type { Role } from '../config/project.ts';
 import type { ScreenRules } from './screen-rules.ts';
 import type { Values } from './template.ts';
 
-export type RoleState = 'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'unknown' | 'exited';
+/** Only a role of a pool is ever `stopped`: it has no work, and starts when there is some. */
+export type RoleState = 'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'unknown' | 'exited' | 'stopped';
 
 export interface InputBox {
   text: string;

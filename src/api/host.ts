@@ -149,7 +149,7 @@ export const start: Request<{ role: string } & Launch, { missing: string | null 
 
 /** A pane with no agent in it: one that is about to get one, or one that stays empty. */
 export interface Vacancy {
-  state: 'starting' | 'exited';
+  state: 'starting' | 'exited' | 'stopped';
   why: string;
   /** Shown in the pane. */
   message?: string;

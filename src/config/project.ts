@@ -7,6 +7,7 @@ import { type Workspace, workspaceAt } from '../tickets/workspace.ts';
 import { portFor, portVariables } from './ports.ts';
 import type { Permissions } from './schema/agents.ts';
 import { type Config, type ConfigPart, configSchemaFor, type RoleConfig } from './schema/config.ts';
+import { EXTERNAL } from './schema/external.ts';
 import { folderOf } from './schema/git.ts';
 import { idsOf } from './schema/pools.ts';
 import { readSettings } from './settings.ts';
@@ -73,6 +74,11 @@ export function projectWith(root: string, written: Config, features: readonly Pr
   }
   const workspace = workspaceAt(resolve(root, config.workspace));
   return { root, name: basename(root), config, workspace, roles, features };
+}
+
+/** Whether a role runs only while there is work for it. One with no pane has nothing to start or stop. */
+export function isOnDemand({ pool, agent }: Role): boolean {
+  return pool !== undefined && pool.index > 0 && agent !== EXTERNAL;
 }
 
 export function roleIds(project: Project): string[] {

@@ -7,6 +7,7 @@ import { checks } from './checks/index.ts';
 import { inbox } from './inbox/index.ts';
 import { memory } from './memory/index.ts';
 import { notify } from './notify/index.ts';
+import { pools } from './pools/index.ts';
 import { watchdog } from './watchdog/index.ts';
 import { workflows } from './workflows/index.ts';
 
@@ -19,12 +20,13 @@ export const FEATURES: readonly Feature[] = [
   checks,
   // After checks, because a step ends by its check's result.
   workflows,
-  // After checks, so that only checked work lands. After workflows, whose new conversation restarts the role.
+  // After checks, so that only checked work lands.
   changes,
   // After workflows, because an item ends by its run's result.
   backlog,
   // After all that writes tickets, so that a role with new work gets no reminder.
   watchdog,
+  pools,
   memory,
   // After changes, whose part of the status it reads.
   inbox,

@@ -95,7 +95,7 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
   for (;;) {
     await pause();
     const { state, box } = attempt.look();
-    if (state === 'exited' || state === 'starting' || unsent.erased) return 'withheld';
+    if (state === 'exited' || state === 'stopped' || state === 'starting' || unsent.erased) return 'withheld';
     // A dialog hides the box, so whether our text is still in it shows only afterwards.
     const hidden = state === 'asking' || (state === 'unknown' && !box);
     const gone = !mentions(box, prompt);

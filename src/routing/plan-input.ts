@@ -40,6 +40,8 @@ export interface RoleView {
   /** The evidence for the state. */
   why: string;
   since: number;
+  /** The role whose start-up it waits for, so that a trust or login dialog is shown only once. */
+  startsAfter: string | null;
   /** The input box holds text that is not ours. */
   draft: boolean;
   /** When the person last typed here. */

@@ -4,12 +4,15 @@ import { suggest } from '../support/text.ts';
 import { currentTasks } from './current-tasks.ts';
 import { type Hold, TICKET_HOLDS } from './holds.ts';
 import { type PlanInput, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
+import { Demand } from './pools.ts';
 import { type Pending, pendingTickets } from './queue.ts';
 import { notReady } from './readiness.ts';
 
 export interface Plan {
   /** The ticket that each ready role gets now. */
   deliveries: Map<string, Pending>;
+  /** The stopped roles that work is waiting for. */
+  starts: string[];
   /** Why each other undelivered ticket waits, by id. */
   waiting: Map<string, Waiting>;
   /** When the passing of time alone could change this plan. */
@@ -21,6 +24,7 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
   const hands = currentTasks(input);
   const deliveries = new Map<string, Pending>();
   const waiting = new Map<string, Waiting>();
+  const demand = new Demand(input, hands);
 
   const obstacle = (role: string, entry: Entry): Waiting | null => {
     const hand = entry.kind === 'task' && !input.history.tickets.released.has(entry.id) ? hands.get(role) : null;
@@ -36,12 +40,13 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
     const [first] = candidates;
     const hold = first ? firstHold([...TICKET_HOLDS, ...holds], entry, input) : nobody(entry, input);
     const free = hold ? undefined : candidates.find((role) => !obstacle(role, entry));
-    const reason = free ? null : (hold ?? obstacle(first ?? '', entry));
+    const awaited = free || hold ? undefined : demand.waitFor(entry, candidates);
+    const reason = free ? null : (hold ?? obstacle(awaited ?? first ?? '', entry));
     if (free) deliveries.set(free, pending);
     if (reason && !waiting.has(entry.id)) waiting.set(entry.id, reason);
   }
   for (const { id, pending } of input.board.values()) if (pending) waiting.set(id, pending);
-  return { deliveries, waiting, wakeAt: nextChange(input) };
+  return { deliveries, starts: demand.starts, waiting, wakeAt: nextChange(input) };
 }
 
 function firstHold(holds: Hold[], entry: Entry, input: PlanInput): Waiting | null {

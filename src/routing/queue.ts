@@ -1,9 +1,9 @@
 import type { Entry } from '../board/entry.ts';
-import type { History } from '../board/history.ts';
 import { hasReceived } from '../board/unread.ts';
 import { roleIds } from '../config/project.ts';
 import { audienceOf, isBroadcast, isPerson, isSystem, rolesFor } from '../tickets/address.ts';
 import type { PlanInput } from './plan-input.ts';
+import { builderOfRework } from './pools.ts';
 
 /** A ticket that has yet to reach a pane. */
 export interface Pending {
@@ -12,27 +12,40 @@ export interface Pending {
   candidates: string[];
   /** It was on its way, or in hand, when the role's process ended. */
   resuming: boolean;
+  /** It waits for one role of a pool, so it goes before that role's other work of the same priority. */
+  isRework?: boolean;
 }
 
 /** What is to be delivered, in order: replies and notes, then the task in hand, then tasks by priority and age. */
 export function pendingTickets(input: PlanInput, hands: Map<string, Entry>): Pending[] {
   const roles = roleIds(input.project);
-  const rank = ({ entry }: Pending): number =>
-    entry.kind !== 'task' ? -3 : entry.continues ? -2 : entry.holder ? -1 : entry.ticket.priority;
+  const rank = ({ entry, isRework }: Pending): number =>
+    entry.kind !== 'task'
+      ? -3
+      : entry.continues
+        ? -2
+        : entry.holder
+          ? -1
+          : entry.ticket.priority - (isRework ? 0.5 : 0);
   const pending: Pending[] = [];
   for (const entry of input.board.values()) {
     const { archived, to } = entry.ticket;
     if (archived || entry.pending || !to || isPerson(to) || isSystem(to)) continue;
-    if (entry.kind !== 'task') pending.push(...message(entry, roles, input.history));
-    else if (entry.state === 'open' || entry.state === 'active')
-      pending.push(...task(entry, roles, input.history, hands));
+    if (entry.kind !== 'task') pending.push(...message(entry, roles, input));
+    else if (entry.state === 'open' || entry.state === 'active') pending.push(...task(entry, roles, input, hands));
   }
   return pending.sort((a, b) => rank(a) - rank(b));
 }
 
-function task(entry: Entry, roles: string[], history: History, hands: Map<string, Entry>): Pending[] {
+function task(entry: Entry, roles: string[], input: PlanInput, hands: Map<string, Entry>): Pending[] {
   const { id, holder, ticket } = entry;
-  if (!holder) return [{ entry, candidates: rolesFor(ticket.to, roles), resuming: false }];
+  const { history } = input;
+  if (!holder) {
+    const addressed = rolesFor(ticket.to, roles);
+    const builder = builderOfRework(entry, addressed, input);
+    if (builder) return [{ entry, candidates: [builder], resuming: false, isRework: true }];
+    return [{ entry, candidates: addressed, resuming: false }];
+  }
   const candidates = roles.filter((role) => role === holder);
   if (history.tickets.reopened.has(id)) return [{ entry, candidates, resuming: false }];
   const launch = history.deliveries.launchOf(holder);
@@ -41,8 +54,8 @@ function task(entry: Entry, roles: string[], history: History, hands: Map<string
   return known && candidates.length > 0 ? [] : [{ entry, candidates, resuming: firstLaunch < launch }];
 }
 
-/** A broadcast is pending once for each role that has not had it. */
-function message(entry: Entry, roles: string[], history: History): Pending[] {
+/** A broadcast is pending once for each role that has not had it. It starts nobody: a stopped role gets it later. */
+function message(entry: Entry, roles: string[], { history, roles: views }: PlanInput): Pending[] {
   const { id, holder, ticket } = entry;
   const to = (role: string): Pending[] => {
     if (hasReceived(history, entry, role)) return [];
@@ -50,7 +63,10 @@ function message(entry: Entry, roles: string[], history: History): Pending[] {
     const { firstLaunch = launch, receipt = null } = history.deliveries.get(id, role) ?? {};
     return [{ entry, candidates: roles.filter((it) => it === role), resuming: !receipt && firstLaunch < launch }];
   };
-  if (isBroadcast(ticket.to)) return audienceOf(ticket.from, roles).flatMap(to);
+  if (isBroadcast(ticket.to)) {
+    const isRunning = (role: string): boolean => !views.some((view) => view.id === role && view.state === 'stopped');
+    return audienceOf(ticket.from, roles).filter(isRunning).flatMap(to);
+  }
   if (holder) return to(holder);
   if (hasReceived(history, entry, '')) return [];
   // Mail for DEV about a task goes to the DEV that is on it.

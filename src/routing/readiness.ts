@@ -13,6 +13,7 @@ const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
   limited: 'is at its usage limit',
   unknown: 'shows a screen that cannot be read; release sends it anyway',
   exited: 'has exited',
+  stopped: 'is stopped until there is work for it',
 };
 
 /**

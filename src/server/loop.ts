@@ -137,9 +137,14 @@ export class Team implements LiveTeam {
     return this.#shell.run(request);
   }
 
-  restart(role: string, { fresh }: { fresh: boolean }): Promise<void> {
-    this.record({ type: 'restarted', role, fresh });
+  restart(role: string, options: { fresh: boolean; conversation?: string }): Promise<void> {
+    this.record({ type: 'restarted', role, ...options });
     return this.#roles.restart(role);
+  }
+
+  stopRole(role: string): void {
+    this.record({ type: 'stopped', role });
+    this.#roles.stopOne(role);
   }
 
   collect(runner: RoleRunner): Promise<Entry | null> {
@@ -213,12 +218,13 @@ export class Team implements LiveTeam {
       if (state.history.length !== applied) state = this.#fold();
     }
     this.#roundState = null;
-    const { deliveries, waiting, wakeAt } = this.plan(state);
+    const { deliveries, starts, waiting, wakeAt } = this.plan(state);
     this.store.setState({ ...state, waiting });
     for (const [role, pending] of deliveries) {
       const runner = this.runners.get(role);
       if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
     }
+    for (const role of starts) this.#roles.startOne(role);
     this.wake(wakeAt);
     const isQuiet = state.board === before.board && state.history.length === before.lines;
     if (isQuiet && this.#indexer.putAsideFinished({ ...state, waiting })) this.wake();

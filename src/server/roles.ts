@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { tiledRoles } from '../api/layout.ts';
-import { type Project, type Role, roleIds } from '../config/project.ts';
+import { isOnDemand, type Project, type Role, requireRole, roleIds } from '../config/project.ts';
 import { builtInBehind } from '../config/schema/agents.ts';
 import { boxTaken } from '../routing/readiness.ts';
 import type { LiveTeam, Reloaded } from '../team/live-team.ts';
@@ -40,6 +40,16 @@ export class Roles {
     await this.#supervisors.get(role)?.start();
   }
 
+  /** Starts a role that was stopped. */
+  startOne(role: string): void {
+    const supervisor = this.#supervisors.get(role);
+    if (supervisor) void this.#start(supervisor);
+  }
+
+  stopOne(role: string): void {
+    this.#supervisors.get(role)?.stop();
+  }
+
   /** Brings the roles into line with the config. */
   async reload(): Promise<Reloaded> {
     const state = this.#team.store.getState();
@@ -47,8 +57,11 @@ export class Roles {
     const added = project.roles.filter(({ id }) => !this.runners.has(id));
     const removed = [...this.runners.keys()].filter((id) => !roleIds(project).includes(id));
     for (const id of removed) this.#remove(id);
-    for (const [id, supervisor] of this.#supervisors)
-      supervisor.outdated = supervisor.settings !== settingsOf(state, id);
+    for (const [id, supervisor] of this.#supervisors) {
+      // A stopped role reads its settings when it next starts.
+      const staysStopped = supervisor.runner.view.state === 'stopped' && isOnDemand(requireRole(project, id));
+      supervisor.outdated = !staysStopped && supervisor.settings !== settingsOf(state, id);
+    }
     const changed = [...this.#supervisors].flatMap(([id, { outdated }]) => (outdated ? id : []));
 
     this.#team.record({ type: 'reloaded', ...(changed.length > 0 && { outdated: changed }) });
@@ -61,7 +74,8 @@ export class Roles {
     for (const [id, { outdated, runner }] of this.#supervisors) {
       if (!outdated) continue;
       const { view } = runner;
-      const free = view.state === 'exited' || (view.state === 'idle' && !boxTaken(view, Date.now()));
+      const free =
+        view.state === 'exited' || view.state === 'stopped' || (view.state === 'idle' && !boxTaken(view, Date.now()));
       if (free) void this.#team.restart(id, { fresh: false });
     }
   }
@@ -93,16 +107,21 @@ export class Roles {
   }
 
   async #add(role: Role): Promise<void> {
-    const { project } = this.#team.store.getState();
     const supervisor = new Supervisor(this.#team, role, new HostedAgent(this.#host, role.id), this.#prepare);
-    const builtIn = builtInOf(supervisor.runner.role, project);
-    const first =
-      builtIn && [...this.#supervisors.values()].find((it) => builtInOf(it.runner.role, project) === builtIn);
     this.runners.set(role.id, supervisor.runner);
     this.#supervisors.set(role.id, supervisor);
 
     if (supervisor.adopt()) return;
-    if (first && !first.pane.state.startup.over) supervisor.startAfter(first);
+    if (isOnDemand(supervisor.runner.role)) supervisor.stop();
+    else await this.#start(supervisor);
+  }
+
+  async #start(supervisor: Supervisor): Promise<void> {
+    const { project } = this.#team.store.getState();
+    const builtIn = builtInOf(supervisor.runner.role, project);
+    const running = [...this.#supervisors.values()].filter(({ pane }) => pane.state.state !== 'stopped');
+    const first = builtIn && running.find(({ runner }) => builtInOf(runner.role, project) === builtIn);
+    if (first && first !== supervisor && !first.pane.state.startup.over) supervisor.startAfter(first);
     else await supervisor.start();
   }
 }

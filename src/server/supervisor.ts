@@ -88,8 +88,19 @@ export class Supervisor {
   /** The same, once `first` is past any trust or login dialog, which the person should see only once. */
   startAfter(first: Supervisor): void {
     void this.#start(`it starts when ${first.runner.role.id} is past its start-up`, async (signal) => {
+      this.runner.startsAfter = first.runner.role.id;
       while (!first.pane.state.startup.over) await once(first.pane, 'change', { signal });
+      this.runner.startsAfter = null;
     });
+  }
+
+  /** Ends the agent, if it runs, until it is started again. */
+  stop(): void {
+    const { id } = this.runner.role;
+    this.#attempt.abort();
+    this.outdated = false;
+    const message = `${id} starts when work is waiting. \`agentteam restart ${id}\` starts it now.`;
+    void this.#vacate({ state: 'stopped', why: 'there is no work for it', message });
   }
 
   /** Starts nothing more. The agent goes on, unless the host is told to end it. */
@@ -124,6 +135,7 @@ export class Supervisor {
 
     runner.agent = this.pane;
     runner.heldOff = null;
+    runner.startsAfter = null;
     const ended = this.#vacate({ state: 'starting', why, message: wait && `${runner.role.id}: ${why}.` });
     this.outdated = false;
     this.settings = settingsOf(state, runner.role.id);

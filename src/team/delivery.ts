@@ -58,7 +58,8 @@ async function deliver(
   const now = { ...state, roles: [{ ...runner.view, delivering: false }], now: Date.now() };
   if (notReady(role, entry, now) || isCalledOff(state.board.get(entry.id))) return;
   // An earlier prompt has been taken since the plan was made, and it may be this very ticket's.
-  if (runner.agent.state.taken?.id !== lastTaken) return;
+  const { taken } = runner.agent.state;
+  if (taken && taken.id !== lastTaken) return;
 
   const briefed = runner.profile.takesInstructions || state.history.deliveries.wasPrompted(role);
   const roleFile = briefed ? null : instructionsFile(state.project, runner.role);

@@ -30,8 +30,13 @@ export interface LiveTeam {
   tell(notice: Notice): void;
   /** Reads the folder and plans again, now. */
   refresh(): TeamState;
-  /** Ends a role's agent and starts it again, in its old conversation unless `fresh`. Resolves at the launch. */
-  restart(role: string, options: { fresh: boolean }): Promise<void>;
+  /**
+   * Ends a role's agent and starts it again: in a new conversation if `fresh`, in an earlier one if that is named, and
+   * otherwise in its present one. Resolves at the launch.
+   */
+  restart(role: string, options: { fresh: boolean; conversation?: string }): Promise<void>;
+  /** Ends the agent of a pool's role, until the plan has work for it. */
+  stopRole(role: string): void;
   /** Hands a role with no pane its next ticket, if there is one that it may have. */
   collect(runner: RoleRunner): Promise<Entry | null>;
   /** Goes on with a config that has been read anew. */

@@ -38,6 +38,7 @@ export class RoleRunner {
   /** The ticket that is being prepared. */
   taking: string | null = null;
   heldOff: RoleView['heldOff'] = null;
+  startsAfter: RoleView['startsAfter'] = null;
   /** What the shell of the last `restart` had and the team lacks. Its agent keeps these through later starts. */
   shellVariables: NodeJS.ProcessEnv = {};
   #turn: Turn = { tickets: [], firstTask: null, beganAt: 0, byPerson: false };
@@ -91,6 +92,7 @@ export class RoleRunner {
       state,
       why,
       since,
+      startsAfter: this.startsAfter,
       draft,
       typedAt,
       outputAt,

@@ -24,6 +24,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<void>> = {
   history: apart(() => import('./history.ts')),
   backlog: apart(() => import('./backlog.ts')),
   git: apart(() => import('./git.ts')),
+  pools: apart(() => import('./pools.ts')),
 };
 
 const { values, positionals } = parseArgs({

@@ -81,11 +81,14 @@ export class RoleHistory {
     if (line.type === 'up') this.root = line.root;
     else if (line.type === 'down') this.processes.clear();
     else if (line.type === 'switched') this.switches.set(line.role, line);
-    else if (line.type === 'restarted' && line.fresh) this.current.delete(line.role);
-    else if (line.type === 'reloaded') {
+    else if (line.type === 'restarted') {
+      const earlier = this.conversations.get(line.conversation ?? '');
+      if (earlier) this.current.set(line.role, earlier);
+      else if (line.fresh) this.current.delete(line.role);
+    } else if (line.type === 'reloaded') {
       this.outdated.clear();
       for (const role of line.outdated ?? []) this.outdated.add(role);
-    } else if (line.type === 'exited') {
+    } else if (line.type === 'exited' || line.type === 'stopped') {
       const process = this.processes.get(line.role);
       if (process) process.exited = true;
     } else if (line.type === 'launched') {

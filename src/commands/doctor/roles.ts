@@ -6,7 +6,7 @@ import { profileFor } from '../../agents/registry.ts';
 import { connect } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { paneEnvironment } from '../../api/environment.ts';
-import type { Project, Role } from '../../config/project.ts';
+import { isOnDemand, type Project, type Role } from '../../config/project.ts';
 import { EXTERNAL, EXTERNAL_WHY } from '../../config/schema/external.ts';
 import { RolePane } from '../../host/role-pane.ts';
 import { submitPrompt } from '../../host/submit-prompt.ts';
@@ -20,6 +20,7 @@ import type { Finding } from './doctor.ts';
 const RESULTS: Record<RoleState, Finding['result']> = {
   idle: 'ok',
   working: 'ok',
+  stopped: 'ok',
   starting: 'warning',
   asking: 'warning',
   limited: 'warning',
@@ -50,6 +51,10 @@ export async function checkRoles(project: Project, prompt: boolean): Promise<Fin
   const findings: Finding[] = [];
   // One at a time: agents that start together on a small machine are slow enough to look broken.
   for (const role of project.roles) {
+    if (isOnDemand(role)) {
+      findings.push(findingFor({ ...role, state: 'stopped', why: 'it is like the first of its pool' }));
+      continue;
+    }
     findings.push(await tryRole(project, role, prompt));
     // It is first needed when nobody is there to install it or to answer its trust dialog.
     const agent = project.config.roles[role.id]?.fallback;

@@ -90,7 +90,7 @@ async function callOff(team: LiveTeam, request: Entry, { reason = '' }: ItemVerd
 }
 
 function isAtRest({ state, draft }: { state: string; draft: boolean }): boolean {
-  return state === 'idle' && !draft;
+  return (state === 'idle' && !draft) || state === 'stopped';
 }
 
 async function takeStock(closing: Closing, request: Entry | undefined): Promise<void> {

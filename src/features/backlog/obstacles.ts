@@ -16,7 +16,17 @@ export interface Obstacle {
 }
 
 /** The waits that end by themselves, or that the person has asked for. */
-const PASSING: WaitReason[] = ['starting', 'working', 'busy', 'dependency', 'lock', 'check', 'paused', 'limited'];
+const PASSING: WaitReason[] = [
+  'stopped',
+  'starting',
+  'working',
+  'busy',
+  'dependency',
+  'lock',
+  'check',
+  'paused',
+  'limited',
+];
 
 /** None while a role of the item is paused or at its usage limit, as all else may only follow from that. */
 export function obstaclesTo(request: Entry | undefined, state: TeamState): Obstacle[] {

@@ -218,7 +218,11 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
   if (task.pending || !roles) return null;
   // It waits for the person only if every role that could take it does.
   const ids = rolesFor(task.holder ?? task.ticket.to, roleIds(project));
-  const obstacles = roles.filter(({ id }) => ids.includes(id)).map((role) => obstacleIn(role, task, known));
+  // One that is still stopped is being kept so by what holds up the others.
+  const able = roles.filter(({ id, state }) => ids.includes(id) && (state !== 'stopped' || ids.length === 1));
+  const obstacles = able.map((role) =>
+    obstacleIn(roles.find(({ id }) => id === role.startsAfter) ?? role, task, known),
+  );
   return obstacles.every(Boolean) ? (obstacles[0] ?? null) : null;
 }
 

@@ -1,5 +1,7 @@
 import { isRun } from '../../board/system.ts';
 import type { Feature } from '../../team/live-team.ts';
+import { switchConversation } from '../pools/index.ts';
+import { taskBehind } from './attribution.ts';
 import { type Change, changesIn, hasUnmergedWork } from './change.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { finishChanges } from './chores.ts';
@@ -74,6 +76,9 @@ export const changes: Feature = {
       preparations: [
         claimFiles(),
         moveRole,
+        // Before the worktree is touched, so that nothing of the last change is still running in it.
+        (_, runner, entry) =>
+          switchConversation(team, runner, entry, taskBehind(entry, runner.role.id, team.store.getState())),
         (_, { role }, entry) => checkpoints.before(role.id, entry),
         switchBranch,
         refreshWorktree,

@@ -101,7 +101,7 @@ export const mendLinks: Duty = (team, { project, roles }) => {
     const { id, folder } = role;
     const copy = join(folder, relative(project.root, project.workspace.root));
     const top = worktreeOf(project.root, id);
-    const atRest = roles.some((view) => view.id === id && (view.state === 'idle' || view.state === 'exited'));
+    const atRest = roles.some((view) => view.id === id && ['idle', 'exited', 'stopped'].includes(view.state));
     const hasCopy = copy.startsWith(`${top}/`) && existsSync(join(top, '.git'));
     if (!atRest || !hasCopy || isLinked(copy, project.workspace.root)) continue;
     team.inBackground(`link the workspace for ${id}`, () =>

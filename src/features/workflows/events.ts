@@ -32,11 +32,7 @@ export interface Revision {
 }
 
 type WorkflowEvent =
-  | ({ type: 'revised' } & Revision)
-  /** The role was given a new conversation for this task. */
-  | { type: 'freshened'; role: string; ticket: string }
-  | ({ type: 'concluded' } & Conclusion)
-  | ({ type: 'finished' } & Finish);
+  ({ type: 'revised' } & Revision) | ({ type: 'concluded' } & Conclusion) | ({ type: 'finished' } & Finish);
 
 declare module '../../journal/event.ts' {
   interface JournalEvents {

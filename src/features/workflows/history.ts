@@ -8,8 +8,6 @@ export class WorkflowHistory {
   readonly conclusions = new PagedMap<Conclusion[]>();
   readonly finished = new PagedMap<Finish>();
   readonly revisions = new Map<string, Revision[]>();
-  /** The roles whose conversation has had a ticket. */
-  readonly used = new Set<string>();
 
   apply(line: JournalLine): void {
     if (line.type === 'concluded') append(this.conclusions, line.run, line);
@@ -17,7 +15,5 @@ export class WorkflowHistory {
       append(this.revisions, line.run, line);
       this.finished.delete(line.run);
     } else if (line.type === 'finished') this.finished.set(line.run, line);
-    else if (line.type === 'delivered') this.used.add(line.role);
-    else if (line.type === 'freshened') this.used.delete(line.role);
   }
 }

@@ -1,7 +1,6 @@
 import type { Feature } from '../../team/live-team.ts';
 import { applyRuns } from './amend.ts';
 import { start } from './commands/start.ts';
-import { freshConversation } from './fresh-conversation.ts';
 import { WorkflowHistory } from './history.ts';
 import { type Pipeline, pipelinesOf } from './pipeline.ts';
 import { driveRuns } from './run-driver.ts';
@@ -25,5 +24,5 @@ export const workflows: Feature = {
   amend: applyRuns,
   status: (state) => ({ runs: pipelinesOf(state) }),
   commands: { Workflows: [start] },
-  start: () => ({ duties: [driveRuns], preparations: [freshConversation] }),
+  start: () => ({ duties: [driveRuns] }),
 };

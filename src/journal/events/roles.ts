@@ -26,7 +26,10 @@ export type RoleEvent =
     } & AgentChoice)
   /** `output` is the end of its screen. */
   | { type: 'exited'; role: string; cause: string; output?: string }
-  | { type: 'restarted'; role: string; fresh: boolean }
+  /** With `conversation`, the role goes back to that earlier one. */
+  | { type: 'restarted'; role: string; fresh: boolean; conversation?: string }
+  /** A role of a pool had no work, so its agent was ended. */
+  | { type: 'stopped'; role: string }
   /** It holds for as long as the config names the player in `configured`. */
   | ({ type: 'switched'; role: string; configured: AgentChoice } & AgentChoice)
   /** For the sake of one change, the role works in its worktree whatever the config says, or with another agent. */

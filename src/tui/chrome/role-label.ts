@@ -10,6 +10,7 @@ const LOOKS: Record<RoleState, { mark: string; text: string; colour?: string }> 
   limited: { mark: '$', text: 'limited', colour: 'yellow' },
   unknown: { mark: '?', text: 'unknown', colour: 'yellow' },
   exited: { mark: '✗', text: 'exited', colour: 'red' },
+  stopped: { mark: '·', text: 'stopped' },
 };
 
 export interface StateLabel {
