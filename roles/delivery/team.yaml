@@ -52,7 +52,8 @@ workflows:
         role: PM01
         reads: [build, test]
         on_fail: build
-        prompt: Accept it or not. Your reply is the summary that the person reads.
+        summary: true
+        prompt: Accept it or not. Say what changed, how it was tested, and what remains or is at risk.
   solo:
     description: A small change, with one builder and the check.
     steps:
@@ -67,7 +68,11 @@ workflows:
     description: A change to documents alone.
     steps:
       - { id: write, role: DEV, prompt: Write it. Run every command and example that you include. }
-      - { id: review, role: PM01, on_fail: write, prompt: Read it as a newcomer would and check it against the code. }
+      - id: review
+        role: PM01
+        on_fail: write
+        summary: true
+        prompt: Read it as a newcomer would and check it against the code.
   research:
     description: A question to answer, with no change to the project.
     steps:
@@ -78,4 +83,5 @@ workflows:
       - id: conclude
         role: PM01
         on_fail: investigate
+        summary: true
         prompt: Weigh the findings and recommend one course to the person.

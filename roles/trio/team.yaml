@@ -49,7 +49,8 @@ workflows:
         role: ARCH01
         reads: [brief, build, review]
         on_fail: build
-        prompt: Decide whether this ships. Your reply is what the person reads before they approve.
+        summary: true
+        prompt: Decide whether this ships. The person reads your reply before they approve anything more.
       - id: deploy #if deploys
         role: BUILD
         approve: true
@@ -79,4 +80,5 @@ workflows:
       - id: recommend
         role: ARCH01
         reads: [investigate, challenge]
+        summary: true
         prompt: Recommend one course to the person, worded so that it could start the feature workflow.

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
 import { type AgentEntry, KEYS } from '../config/schema/agents.ts';
 import { UserError } from '../support/errors.ts';
+import { messageHookIn } from './message-hook.ts';
 import type { Adapter, Launch, LaunchRequest, Profile } from './profile.ts';
 import type { ScreenRules, StateRule } from './screen-rules.ts';
 import { fillTree, fillWords, type Values } from './template.ts';
@@ -35,10 +36,12 @@ function launch(entry: AgentEntry, adapter: Adapter, request: LaunchRequest): La
   const filled = (templates: object = {}): [string, unknown][] =>
     Object.entries(fillTree(templates, values) as object).filter(([, value]) => value !== undefined && value !== null);
   const files = filled(entry.files).map(([name, content]) => [join(privateFolder, name), textOf(name, content)]);
+  const hook = messageHookIn(privateFolder);
   return {
     args: [...Object.values(entry.args ?? {}), level].flatMap((words) => fillWords(words ?? [], values)),
     env: Object.fromEntries(filled(entry.env).map(([name, value]) => [name, String(value)])),
-    files: { ...prepared?.files, ...Object.fromEntries(files) },
+    files: { [hook.module]: hook.source, ...prepared?.files, ...Object.fromEntries(files) },
+    messageFile: entry.mid_turn ? hook.file : undefined,
   };
 }
 
@@ -54,6 +57,8 @@ function valuesOf(request: LaunchRequest): Values {
     new_session: resume ? undefined : conversation,
     saved_session: resume ?? undefined,
     allowed_command: request.allowedCommands,
+    message_hook: messageHookIn(privateFolder).command,
+    message_module: messageHookIn(privateFolder).module,
     private_folder: privateFolder,
     relative_private_folder: near(privateFolder),
     shared_folder: sharedFolders,

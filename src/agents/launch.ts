@@ -4,7 +4,7 @@ import { instructionsFile, instructionsFor } from '../config/instructions.ts';
 import type { Project, Role } from '../config/project.ts';
 import { MARK_ROLE_COMMITS } from '../git/role-commits.ts';
 import type { Program } from '../terminal/pty.ts';
-import type { ConversationQuery, Profile } from './profile.ts';
+import type { ConversationQuery, Launch, Profile } from './profile.ts';
 import { ROLE_SUBCOMMANDS } from './role-commands.ts';
 
 /** How a profile finds one of a role's conversations. `base` is the environment that every pane starts from. */
@@ -32,16 +32,17 @@ export function prepareProgram(
   profile: Profile,
   query: ConversationQuery,
   resume: string | null = null,
-): Program & { files: Record<string, string> } {
+): Program & Pick<Launch, 'files' | 'messageFile'> {
   const { role } = query;
   const instructions = instructionsFor(project, role);
   const allowedCommands = [...ROLE_SUBCOMMANDS.map((name) => `agentteam ${name}`), ...role.allow];
-  const { args, env, files } = profile.launch({ ...query, instructions, allowedCommands, resume });
+  const { args, env, files, messageFile } = profile.launch({ ...query, instructions, allowedCommands, resume });
   return {
     command: [...profile.command, ...args, ...role.args],
     cwd: role.folder,
     env: { ...query.env, ...env },
     files: { [query.instructionsFile]: instructions, ...files },
+    messageFile,
   };
 }
 

@@ -67,6 +67,8 @@ export interface Launch {
   env: Record<string, string>;
   /** What must be written before it starts, by absolute path. */
   files: Record<string, string>;
+  /** Where it looks for a message at each tool call, if it does. */
+  messageFile?: string;
 }
 
 export interface Prepared {

@@ -55,6 +55,25 @@ export interface SubmitResult {
   misses: number;
 }
 
+/** A message for an agent in a turn, which its hook or plugin takes at the next tool call. `memo` is kept unread. */
+export interface Offer {
+  id: string;
+  /** For the model. */
+  text: string;
+  /** One line, for the person who watches the pane. */
+  summary: string;
+  memo: unknown;
+}
+
+export interface MailboxState {
+  /** The agent that runs now takes messages in mid-turn. */
+  open: boolean;
+  /** The host takes it back when the turn ends, so an agent that is seen at rest has none. */
+  offered: Offer | null;
+  /** The last one that was taken. */
+  heard: Offer | null;
+}
+
 /** One run of an agent's program. */
 export interface AgentProcess {
   pid: number;
@@ -98,6 +117,7 @@ export interface PaneState {
   submitting: Submit | null;
   /** The last prompt that this process took. The person's Enter can make that happen long after the submit. */
   taken: (Submit & { receipt: 'verified' | 'unverified' }) | null;
+  mailbox?: MailboxState;
 }
 
 /** What of the screen outlasts the host. The server keeps it in a file. */
@@ -140,6 +160,8 @@ export interface Launch {
   program: Program;
   /** Written before the program starts: text by path. */
   files: Record<string, string>;
+  /** Where the agent looks for a message at each tool call, if it does. */
+  messageFile?: string;
   rules: PaneRules;
   memo: unknown;
 }
@@ -166,6 +188,9 @@ export const submit: Request<{ role: string; tag?: string; lastTaken?: string } 
 /** News of a prompt that is being typed: it is no longer wanted, or the role has written an answer to it. */
 export type SubmitNews = 'withdrawn' | 'answered';
 export const submitNews: Notification<{ role: string; id: string; news: SubmitNews }> = { method: 'submit-news' };
+
+/** Replaces the message that is held ready. It does nothing if `lastHeard` is out of date, or the turn is over. */
+export const offer: Request<{ role: string; offer: Offer | null; lastHeard?: string }, void> = { method: 'offer' };
 
 /** Stops a turn, and answers whether there was one. */
 export const interrupt: Request<{ role: string }, boolean> = { method: 'interrupt' };

@@ -74,6 +74,23 @@ export function isUnfinished(entry: Entry): boolean {
   return entry.state === 'open' || entry.state === 'active' || (entry.kind === 'task' && entry.verdict === 'question');
 }
 
+/** A task that nobody is to finish: it was cancelled, or another took its place. */
+export function isCalledOff(entry: Entry | null | undefined): boolean {
+  return entry?.state === 'cancelled' || entry?.state === 'superseded';
+}
+
+/** A task that is over. A blocked one is not: an answer puts it back in hand. */
+export function isClosed(task: Entry): boolean {
+  return task.state === 'done' || task.state === 'failed' || isCalledOff(task);
+}
+
+/** A reply that says "I am blocked", while that is still the last word on its task. */
+export function isOpenBlock(entry: Entry): boolean {
+  return (
+    entry.kind === 'reply' && entry.verdict === 'blocked' && entry.replyTo?.state === 'blocked' && !isAnswered(entry)
+  );
+}
+
 /** A question that has no answer yet. */
 export function isOpenQuestion(entry: Entry): boolean {
   if (entry.kind !== 'reply' || entry.verdict !== 'question' || isAnswered(entry)) return false;

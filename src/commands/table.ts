@@ -27,6 +27,7 @@ import { status } from './team/status.ts';
 import { up } from './team/up.ts';
 import { archive } from './tickets/archive.ts';
 import { archived } from './tickets/archived.ts';
+import { batch } from './tickets/batch.ts';
 import { lint } from './tickets/lint.ts';
 import { tickets } from './tickets/list.ts';
 import { markRead } from './tickets/mark-read.ts';
@@ -41,7 +42,7 @@ import { timeline } from './tickets/timeline.ts';
 const CORE_COMMANDS: Record<string, Command[]> = {
   Team: [init, up, down, reload, ls, status, inbox, recap, doctor, log, dismiss],
   Changes: [],
-  Tickets: [send, reply, tickets, show, timeline, lint, markRead, reassign, release, archive, archived, restore],
+  Tickets: [send, reply, tickets, show, batch, timeline, lint, markRead, reassign, release, archive, archived, restore],
   Roles: [pause, resume, switchCommand, agentNames, tell, interrupt, restart, cancel, add, capture, brief],
   Workflows: [],
   Git: [],

@@ -21,16 +21,17 @@ ${roster.join('\n')}
 
 Everything between you goes by ticket: a Markdown file in \`${tasks}/\` whose name is its address, such as
 \`TASK-20260105-002-SENDER-to-RECIPIENT.md\`. When one is for you, a line naming the file is typed into your input.
-Read the file, then act on it.
+Read the file, then do what that line asks. Several that waited together come as one line.
 
 | To | Run |
 |---|---|
 | finish a task | \`agentteam reply TICKET --verdict pass --body 'What you did'\` |
-| report that it failed, or that you cannot go on | the same with \`--verdict fail\` or \`--verdict blocked\` |
+| report that it failed | the same with \`--verdict fail\` |
 | ask its sender something | the same with \`--verdict question\`, then end your turn |
-| answer a question | \`agentteam reply QUESTION --body 'The answer'\` |
+| say what keeps you from going on | the same with \`--verdict blocked\`, then end your turn |
+| answer a question, or say that a block is removed | \`agentteam reply QUESTION --body 'The answer'\` |
 | hand out a task | \`agentteam send ROLE 'Title' --body 'Details'\`, with \`--after TICKET\` if it must wait for another, and \`--files GLOB\` to keep others off the files that it will change |
-| tell everyone | \`agentteam send ALL 'Title' --body 'Details'\` |
+| tell everyone, without waking them | \`agentteam send ALL 'Title' --body 'Details'\` |
 | see the work | \`agentteam tickets\`, \`agentteam show TICKET\`, \`agentteam diff TICKET\`, \`agentteam search 'words'\` |
 | record a decision that will matter later | \`agentteam remember 'The decision, and why'\` |
 ${isLead ? '| file finished threads away | `agentteam archive` |\n' : ''}
@@ -38,7 +39,10 @@ ${isLead ? '| file finished threads away | `agentteam archive` |\n' : ''}
 - Run each of these as a bare command. With \`&&\`, a pipe or \`$(...)\` it stops to ask the person for permission.
   For a long body, write a new \`.md\` file and pass \`--body-file PATH\`.
 - Every task gets one reply when you are done with it. Text that you print in your terminal reaches no colleague.
-- Replies and notes need no answer. Do not acknowledge or thank.
+- After a question or a block the task is still its holder's. The answer puts it back in hand, so send no new task.
+- Other replies, and notes, need no answer. Do not acknowledge or thank.
+- A message from the person, or word that your task is called off, may come in the middle of a turn, just after a tool's
+  result. It begins "agentteam has a message for you", and names its ticket. Follow it at once.
 - After sending tasks, end your turn. Each reply is typed in when it comes, so never poll or sleep for one.
 - Never edit, move or delete a ticket.${ownRules(role, project)}${isLead ? workflows(project) : ''}`;
 }

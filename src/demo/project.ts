@@ -31,8 +31,10 @@ export async function createProject(root: string, team: string): Promise<void> {
 
 function castScriptedAgents(file: string): void {
   const config = parse(readFileSync(file, 'utf8'));
-  const steps: { id: string; role?: string }[] | undefined = config.workflows?.feature?.steps;
+  const steps: { id: string; role?: string; summary?: boolean }[] | undefined = config.workflows?.feature?.steps;
   if (!steps) throw new UserError('The demo acts out a feature workflow, and this team has none.');
+  // The demo ends with a last word from the lead, after every step.
+  for (const step of steps) step.summary = undefined;
   config.agent = 'scripted';
   config.agents = { scripted: { command: [...selfCommand, 'demo-agent'], screen: SCREEN_RULES } };
   // A team of the user's own may name real agents, and the demo must never start one.

@@ -8,6 +8,8 @@ const RETRY = { afterMs: 3000, times: 3 };
 
 /** Stops an agent's turn, and returns whether it was in one. A dialog gets no key, as that would answer it. */
 export async function interrupt(role: RolePane): Promise<boolean> {
+  // What the agent took just now, it might never act on.
+  role.mailbox.withdraw();
   if (!(await press(role))) return false;
   // Of an agent that we cannot read, output is no proof that the turn goes on.
   if (role.seesBox) void retry(role);
@@ -15,11 +17,13 @@ export async function interrupt(role: RolePane): Promise<boolean> {
 }
 
 async function press(role: RolePane): Promise<boolean> {
+  const { turns } = role;
   let pressed = 0;
   for (const key of role.rules?.interrupt ?? []) {
     if (pressed > 0) await sleep(KEY_GAP_MS);
-    if (role.look().state !== 'working') break;
+    if (role.look().state !== 'working' || role.turns !== turns) break;
     role.pane.write(key);
+    role.interruptedAt = Date.now();
     pressed++;
   }
   return pressed > 0;

@@ -18,6 +18,7 @@ import { Pane } from '../terminal/pane.ts';
 import { linesOf, type Screen } from '../terminal/screen.ts';
 import { copiesIn } from './input-box.ts';
 import { Keyboard } from './keyboard.ts';
+import { Mailbox } from './mailbox.ts';
 import { Startup } from './startup.ts';
 import { submitPrompt } from './submit-prompt.ts';
 import type { UnsentPrompt } from './unsent-prompt.ts';
@@ -43,6 +44,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
   readonly role: string;
   readonly pane = new Pane();
   readonly keyboard = new Keyboard((bytes) => this.#press(bytes));
+  readonly mailbox = new Mailbox(() => this.emit('change'));
   rules: PaneRules | null = null;
   startup = new Startup();
   lastPrompt = '';
@@ -53,6 +55,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
   workedAt = 0;
   /** Goes up whenever we or the person begin a turn. */
   turns = 0;
+  interruptedAt = 0;
   #limitedAt = 0;
   #enteredAt = 0;
   #process: AgentProcess | null = null;
@@ -101,11 +104,12 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
       process: this.#process,
       submitting: this.#submitting?.submit ?? null,
       taken: this.#taken,
+      mailbox: this.mailbox.state,
     };
   }
 
   /** Starts an agent, once the last one has ended. */
-  async start({ program, files, rules, memo }: Launch): Promise<void> {
+  async start({ program, files, messageFile, rules, memo }: Launch): Promise<void> {
     const vacancy = this.#vacant;
     await this.#ending;
     if (!vacancy || this.#vacant !== vacancy) throw new Error(`${this.role} was started or stopped meanwhile.`);
@@ -113,6 +117,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);
     }
+    this.mailbox.open(messageFile);
     const { pid, mark: tag } = this.pane.start(program);
     this.#process = { pid, tag, memo, startedAt: Date.now(), exit: null };
     this.rules = rules;
@@ -213,6 +218,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     this.#reading = reading;
     this.#draft = draft;
 
+    if (this.busySince === null) this.mailbox.withdraw();
     this.unsent?.follow(reading);
     if (state === 'idle' || state === 'working' || (state === 'limited' && box)) this.keyboard.flush();
     if (state === 'starting' || state === 'working') this.#later.refresh();

@@ -35,9 +35,9 @@ export function openServerSession(rpc: Connection, roles: RolePanes, layouts: La
   });
   rpc.onRequest(contract.submit, ({ role, tag, lastTaken, ...submit }) => {
     const pane = roles.require(role);
-    const { process, submitting, taken, typedAt } = pane.state;
+    const { process, submitting, taken, typedAt, mailbox } = pane.state;
     // The person's Enter may just have sent the very prompt that the server means to type again.
-    const outdated = !process || process.tag !== tag || submitting || taken?.id !== lastTaken;
+    const outdated = !process || process.tag !== tag || submitting || mailbox?.offered || taken?.id !== lastTaken;
     // The server waits for the person to stop typing, but hears of their keys a moment late.
     const typing = Date.now() < typedAt + TYPING_GRACE_MS;
     if (!outdated && !typing) return pane.submit(submit);
@@ -45,6 +45,12 @@ export function openServerSession(rpc: Connection, roles: RolePanes, layouts: La
     return { outcome: 'refused' as const, misses: pane.misses };
   });
   rpc.onNotification(contract.submitNews, ({ role, id, news }) => roles.get(role)?.hear(id, news));
+  rpc.onRequest(contract.offer, ({ role, offer, lastHeard }) => {
+    const pane = roles.require(role);
+    pane.mailbox.withdraw();
+    if (offer && pane.busySince !== null && pane.mailbox.state.heard?.id === lastHeard) pane.mailbox.offer(offer);
+    roles.report(pane);
+  });
   rpc.onRequest(contract.interrupt, async ({ role }) => {
     const pane = roles.require(role);
     const interrupted = await interrupt(pane);

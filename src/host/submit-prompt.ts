@@ -10,6 +10,8 @@ const STEADY_MS = 100;
 /** How long we wait for our text to show, and between Enters. */
 const PATIENCE_MS = 1000;
 const MAX_ENTERS = 5;
+/** An agent that is interrupted early in a turn comes to rest first, and then puts that turn's prompt back in its box. */
+const AFTER_INTERRUPT_MS = 700;
 
 interface Submission extends Pick<Submit, 'prompt' | 'despite'> {
   /** Whether the role has written an answer since. */
@@ -37,14 +39,19 @@ export async function submitPrompt(role: RolePane, submission: Submission): Prom
     look: () => (role.startup === startup ? role.look() : { state: 'exited', box: null, why: '' }),
     atRest: (state) => state === 'idle' || state === submission.despite,
   };
+  const settling = Math.min(AFTER_INTERRUPT_MS, role.interruptedAt + AFTER_INTERRUPT_MS - Date.now());
+  if (settling > 0) await pause(settling);
   const startedAt = Date.now();
+  const earlier = role.lastPrompt;
   role.keyboard.hold();
   try {
     if (!role.seesBox || submission.despite === 'unknown') return await typeBlind(attempt);
     if (!(await fillBox(attempt))) return 'withheld';
     const unsent = new UnsentPrompt(submission.prompt, { unseen: false });
     role.unsent = unsent;
-    return (await pressEnter(attempt)) === 'pressed' ? await awaitReceipt(attempt, unsent, startedAt) : 'withheld';
+    if ((await pressEnter(attempt)) === 'pressed') return await awaitReceipt(attempt, unsent, startedAt);
+    claimBoth(attempt, earlier);
+    return 'withheld';
   } finally {
     role.keyboard.unhold();
   }
@@ -65,6 +72,15 @@ async function fillBox({ role, prompt, look, atRest }: Attempt): Promise<boolean
   role.lastPrompt = prompt;
   role.pane.paste(prompt);
   return true;
+}
+
+/** If an earlier prompt came back into the box as we pasted, all that is there is ours to erase, and no draft. */
+function claimBoth({ role, prompt, look }: Attempt, earlier: string): void {
+  const { box } = look();
+  const both = [earlier + prompt, prompt + earlier].find((text) => holdsExactly(box, text));
+  if (!both || holdsExactly(box, prompt)) return;
+  role.lastPrompt = both;
+  role.unsent = null;
 }
 
 async function pressEnter({ role, prompt, look, atRest, wanted }: Attempt): Promise<'pressed' | 'erased' | 'unsafe'> {

@@ -8,6 +8,7 @@ const QUIET = new Set([
   'type',
   'mark',
   'submit',
+  'offer',
   'key',
   'digest',
   'proof',

@@ -3,6 +3,7 @@ import type { History } from '../board/history.ts';
 import { hasReceived } from '../board/unread.ts';
 import { reaches } from '../tickets/address.ts';
 import type { PlanInput } from './plan-input.ts';
+import { startsTurn } from './wants.ts';
 
 /**
  * Each role's task in hand. One that waits on its children or on a question does not count, nor one that it was
@@ -19,7 +20,8 @@ export function currentTasks({ board, history }: Pick<PlanInput, 'board' | 'hist
 }
 
 function waitsOnChildren(task: Entry, holder: string, history: History): boolean {
-  const unheard = (reply: Entry): boolean => reaches(reply.ticket.to, holder) && !hasReceived(history, reply, holder);
+  const unheard = (reply: Entry): boolean =>
+    reaches(reply.ticket.to, holder) && !hasReceived(history, reply, holder) && startsTurn(reply, holder, history);
   return task.children.some(
     (child) => reaches(child.ticket.from, holder) && (isUnfinished(child) || child.replies.some(unheard)),
   );

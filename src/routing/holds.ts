@@ -1,13 +1,19 @@
 import { circlesIn, isDeadEnd, unmetBy } from '../board/dependencies.ts';
 import type { Entry } from '../board/entry.ts';
 import { shortForm } from '../board/lookup.ts';
+import { isSystem } from '../tickets/address.ts';
 import type { PlanInput, Waiting } from './plan-input.ts';
 
 /** A reason that lies with the ticket itself, whoever is to take it. */
 export type Hold = (entry: Entry, input: PlanInput) => Waiting | null;
 
-const stillBeingWritten: Hold = ({ ticket, settled }, { now }) =>
-  settled && now >= ticket.completeAt ? null : { reason: 'working', detail: `${ticket.from} may still be writing it` };
+const stillBeingWritten: Hold = ({ id, kind, ticket, settled }, { history, roles, now }) => {
+  // Our own notes are written whole, and must not miss the prompt that they belong with.
+  const isWhole = now >= ticket.completeAt || (kind !== 'task' && isSystem(ticket.from));
+  // One that came in the middle of a round has yet to be put under its rules, such as an approval.
+  const isKnown = roles.length === 0 || history.tickets.seen.has(id);
+  return settled && isWhole && isKnown ? null : { reason: 'working', detail: `${ticket.from} may still be writing it` };
+};
 
 const heldAtFirstStart: Hold = (entry, { history }) =>
   history.tickets.held.has(entry.id) && !history.tickets.released.has(entry.id)

@@ -21,6 +21,7 @@ export type WaitReason =
   | 'no-role'
   | 'held'
   | 'external'
+  | 'next-prompt'
   | 'down';
 
 /** Why a ticket has not been delivered. */
@@ -56,6 +57,10 @@ export interface RoleView {
   outputAt: number;
   /** When its latest turn began, if the person began it, by typing or with a task. */
   personsTurnAt: number | null;
+  /** Its agent can be handed a message in mid-turn, with no key. */
+  takesMessages: boolean;
+  /** Its turn is to end, and how: by a message that tells it so, or by an interrupt. */
+  stopping: 'message' | 'interrupt' | null;
 }
 
 /** All that the plan depends on. */
@@ -68,6 +73,8 @@ export interface PlanInput {
   now: number;
   /** The role with no pane that is asking for a ticket at this moment. */
   collector?: string;
+  /** It takes what one prompt would bring, and not one ticket at a time. */
+  collectsBatch?: boolean;
 }
 
 /** What the files and the journal say, with no word from the roles. */

@@ -1,16 +1,26 @@
 import type { Entry } from '../board/entry.ts';
 import { roleIds } from '../config/project.ts';
 import { suggest } from '../support/text.ts';
+import { companionsOf } from './batch.ts';
 import { currentTasks } from './current-tasks.ts';
 import { type Hold, TICKET_HOLDS } from './holds.ts';
+import { midTurnOf } from './mid-turn.ts';
 import { type PlanInput, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
 import { Demand } from './pools.ts';
 import { type Pending, pendingTickets } from './queue.ts';
 import { notReady } from './readiness.ts';
+import { startsTurn } from './wants.ts';
+
+/** One prompt: the ticket that it is for, and the replies and notes that go with it. */
+export interface Delivery extends Pending {
+  with: Pending[];
+}
 
 export interface Plan {
-  /** The ticket that each ready role gets now. */
-  deliveries: Map<string, Pending>;
+  /** What each ready role gets now. */
+  deliveries: Map<string, Delivery>;
+  /** What each role in a turn is to get at its next tool call. These are in `waiting` too, until it has. */
+  midTurn: Map<string, Entry[]>;
   /** The stopped roles that work is waiting for. */
   starts: string[];
   /** Why each other undelivered ticket waits, by id. */
@@ -22,8 +32,10 @@ export interface Plan {
 /** Decides who gets what next. Every undelivered ticket ends up either in `deliveries` or in `waiting`. */
 export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
   const hands = currentTasks(input);
-  const deliveries = new Map<string, Pending>();
-  const waiting = new Map<string, Waiting>();
+  const deliveries = new Map<string, Delivery>();
+  const midTurn = new Map<string, Entry[]>();
+  const undelivered = new Map<Pending, Waiting>();
+  const unheldMessages = new Set<Pending>();
   const demand = new Demand(input, hands);
 
   const obstacle = (role: string, entry: Entry): Waiting | null => {
@@ -39,14 +51,36 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
     const candidates = stillOpenTo(pending, input);
     const [first] = candidates;
     const hold = first ? firstHold([...TICKET_HOLDS, ...holds], entry, input) : nobody(entry, input);
-    const free = hold ? undefined : candidates.find((role) => !obstacle(role, entry));
-    const awaited = free || hold ? undefined : demand.waitFor(entry, candidates);
-    const reason = free ? null : (hold ?? obstacle(awaited ?? first ?? '', entry));
-    if (free) deliveries.set(free, pending);
-    if (reason && !waiting.has(entry.id)) waiting.set(entry.id, reason);
+    const urgent = hold ? null : midTurnOf(pending, input);
+    const kept = hold ?? urgent?.waiting ?? forNextPrompt(entry, first ?? '', input);
+    const free = kept ? undefined : candidates.find((role) => !obstacle(role, entry));
+    const awaited = free || kept ? undefined : demand.waitFor(entry, candidates);
+    const reason = free ? null : (kept ?? obstacle(awaited ?? first ?? '', entry));
+    if (free) deliveries.set(free, { ...pending, with: [] });
+    if (urgent?.role) midTurn.set(urgent.role, [...(midTurn.get(urgent.role) ?? []), entry]);
+    if (reason) undelivered.set(pending, reason);
+    if (reason && !hold && entry.kind !== 'task') unheldMessages.add(pending);
   }
+  for (const [role, delivery] of deliveries) {
+    if (takesOneAtATime(role, input)) continue;
+    delivery.with = companionsOf(delivery.entry, role, [...unheldMessages], input.history);
+    for (const companion of delivery.with) for (const rest of [undelivered, unheldMessages]) rest.delete(companion);
+  }
+
+  const waiting = new Map<string, Waiting>();
+  for (const [{ entry }, reason] of undelivered) if (!waiting.has(entry.id)) waiting.set(entry.id, reason);
   for (const { id, pending } of input.board.values()) if (pending) waiting.set(id, pending);
-  return { deliveries, starts: demand.starts, waiting, wakeAt: nextChange(input) };
+  return { deliveries, midTurn, starts: demand.starts, waiting, wakeAt: nextChange(input) };
+}
+
+function forNextPrompt(entry: Entry, role: string, input: PlanInput): Waiting | null {
+  if (startsTurn(entry, role, input.history) || takesOneAtATime(role, input)) return null;
+  return { reason: 'next-prompt', detail: `needs no action, so it goes with ${role}'s next prompt` };
+}
+
+/** A role with no pane spends no turn on a ticket that it collects. */
+function takesOneAtATime(role: string, { roles, collectsBatch }: PlanInput): boolean {
+  return !collectsBatch && roles.some(({ id, collects }) => id === role && collects);
 }
 
 function firstHold(holds: Hold[], entry: Entry, input: PlanInput): Waiting | null {

@@ -1,6 +1,8 @@
 import { relative } from 'node:path';
-import { type Entry, isOpenQuestion } from '../board/entry.ts';
+import type { Entry } from '../board/entry.ts';
 import { shortForm } from '../board/lookup.ts';
+import { batchId } from './batch.ts';
+import { subjectOf, wantOf } from './wants.ts';
 
 /** Longer pastes collapse to a label in some agents, and we could no longer see what the box holds. */
 export const MAX_PROMPT = 150;
@@ -9,7 +11,9 @@ export const MAX_PROMPT = 150;
 const HARMLESS = /^[A-Za-z][\w .,/-]*$/;
 
 export interface PromptRequest {
-  entry: Entry;
+  /** In the order in which they are to be read. */
+  entries: Entry[];
+  role: string;
   resuming: boolean;
   /** The folder in which the role works. */
   cwd: string;
@@ -17,11 +21,19 @@ export interface PromptRequest {
   roleFile: string | null;
 }
 
-/** The line that is typed for a ticket. It never holds the ticket's own text, only where to find it. */
-export function promptFor({ entry, resuming, cwd, roleFile }: PromptRequest): string {
-  const roles = roleFile ? [` as the role in ${relative(cwd, roleFile)}`, ' as agentteam brief says'] : [''];
-  const tails = roles.flatMap((role) => endings(entry, shortForm(entry)).map((ending) => `${role} ${ending}`));
-  return firstThatFits(resuming ? 'Resuming, read' : 'Read', entry, cwd, tails);
+/** The line that is typed for tickets. It never holds their own text, only where to find it and what is wanted. */
+export function promptFor({ entries, role, resuming, cwd, roleFile }: PromptRequest): string {
+  const briefs = roleFile ? [` as the role in ${relative(cwd, roleFile)}`, ' as agentteam brief says'] : [''];
+  const tails = (texts: string[]): string[] => briefs.flatMap((brief) => texts.map((text) => `${brief} ${text}`));
+  const verb = resuming ? 'Resuming, read' : 'Read';
+  const [only] = entries;
+  if (only && entries.length === 1) return firstThatFits(verb, only, cwd, tails(endings(only, role)));
+
+  const files = entries.map(({ ticket }) => relative(cwd, ticket.path)).join(' then ');
+  const named = tails(sharedEndings(entries, role)).map((tail) => `${verb} ${files}${tail} `);
+  const batch = `${verb} the output of agentteam batch ${batchId(entries)}`;
+  const listed = tails([`which is ${entries.length} tickets in order, and do what it says for each`, 'and act on it']);
+  return [...named, ...listed.map((tail) => `${batch}${tail} `)].find(isTypable) ?? `${batch} `;
 }
 
 /** The reminder of a task or a question that has no answer. */
@@ -42,21 +54,55 @@ function firstThatFits(verb: string, entry: Entry, cwd: string, tails: string[])
   const sources = [relative(cwd, entry.ticket.path), `the output of agentteam show ${shortForm(entry)}`];
   // Without the closing space, a last word such as a path can open a menu that takes the Enter.
   const wordings = sources.flatMap((source) => tails.map((tail) => `${verb} ${source}${tail} `));
-  const fitting = wordings.find((wording) => wording.length <= MAX_PROMPT && HARMLESS.test(wording));
-  return fitting ?? `${verb} your newest ticket, which agentteam tickets lists `;
+  return wordings.find(isTypable) ?? `${verb} your newest ticket, which agentteam tickets lists `;
 }
 
-/** How to answer, the fullest wording first. */
-function endings(entry: Entry, short: string): string[] {
-  if (entry.kind === 'task') {
-    return [
-      `and do that task, then answer with agentteam reply ${short} --verdict pass or fail`,
-      `and do it, then agentteam reply ${short}`,
-      'and do it, then agentteam reply',
-    ];
+function isTypable(prompt: string): boolean {
+  return prompt.length <= MAX_PROMPT && HARMLESS.test(prompt);
+}
+
+/** What is wanted, the fullest wording first. */
+function endings(entry: Entry, role: string): string[] {
+  const reply = `agentteam reply ${shortForm(entry)}`;
+  const task = shortForm(subjectOf(entry) ?? entry);
+  switch (wantOf(entry, role)) {
+    case 'task':
+      return [
+        `and do that task, then ${reply} --verdict pass, fail, blocked or question`,
+        `and do it, then ${reply} --verdict pass, fail, blocked or question`,
+        'and do it, then agentteam reply --verdict pass, fail, blocked or question',
+        `and do it, then ${reply}`,
+        'and do it, then agentteam reply',
+      ];
+    case 'answer':
+      return [
+        `and answer that question with ${reply} --body TEXT`,
+        `and answer it with ${reply}`,
+        'and answer with agentteam reply',
+      ];
+    case 'unblock':
+      return [`and unblock that task, then say so with ${reply}`, 'and unblock it, then agentteam reply'];
+    case 'go-on':
+      return [
+        `which answers you. Go on with that task, then agentteam reply ${task}`,
+        'and go on, then agentteam reply',
+      ];
+    case 'result':
+      return ['and act on that result. It needs no answer', 'and act on it'];
+    case 'follow':
+      return ['from the person and follow it first. Then go on, unless it says to stop', 'and follow it'];
+    case 'stop':
+      return [`and stop work on ${task}, which needs no reply`, 'and stop that work'];
+    case 'read':
+    case 'nothing':
+      return ['and go on with your work. It needs no answer', 'which needs no answer'];
   }
-  if (isOpenQuestion(entry)) {
-    return [`and answer that question with agentteam reply ${short} --body TEXT`, 'and answer with agentteam reply'];
-  }
-  return ['and go on with your work. It needs no answer', 'which needs no answer'];
+}
+
+/** One ending does for several tickets if they are all results, or if only the last asks for anything. */
+function sharedEndings(entries: Entry[], role: string): string[] {
+  const wants = entries.map((entry) => wantOf(entry, role));
+  if (wants.every((want) => want === 'result')) return ['and act on those results'];
+  const last = entries.at(-1);
+  return last && wants.slice(0, -1).every((want) => want === 'nothing' || want === 'stop') ? endings(last, role) : [];
 }

@@ -16,17 +16,9 @@ export interface Pending {
   isRework?: boolean;
 }
 
-/** What is to be delivered, in order: replies and notes, then the task in hand, then tasks by priority and age. */
+/** What is to be delivered, in order: the person's words, other messages, the task in hand, tasks by priority and age. */
 export function pendingTickets(input: PlanInput, hands: Map<string, Entry>): Pending[] {
   const roles = roleIds(input.project);
-  const rank = ({ entry, isRework }: Pending): number =>
-    entry.kind !== 'task'
-      ? -3
-      : entry.continues
-        ? -2
-        : entry.holder
-          ? -1
-          : entry.ticket.priority - (isRework ? 0.5 : 0);
   const pending: Pending[] = [];
   for (const entry of input.board.values()) {
     const { archived, to } = entry.ticket;
@@ -35,6 +27,12 @@ export function pendingTickets(input: PlanInput, hands: Map<string, Entry>): Pen
     else if (entry.state === 'open' || entry.state === 'active') pending.push(...task(entry, roles, input, hands));
   }
   return pending.sort((a, b) => rank(a) - rank(b));
+}
+
+function rank({ entry, isRework }: Pending): number {
+  if (entry.kind !== 'task') return isPerson(entry.ticket.from) ? -4 : -3;
+  if (entry.continues) return -2;
+  return entry.holder ? -1 : entry.ticket.priority - (isRework ? 0.5 : 0);
 }
 
 function task(entry: Entry, roles: string[], input: PlanInput, hands: Map<string, Entry>): Pending[] {

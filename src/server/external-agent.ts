@@ -27,6 +27,10 @@ export class ExternalAgent implements Agent {
     // Nothing is ever being typed.
   }
 
+  async offer(): Promise<void> {
+    // It has no mailbox, so it is offered nothing.
+  }
+
   async interrupt(): Promise<boolean> {
     return false;
   }

@@ -55,6 +55,11 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
     this.#host.rpc.sendNotification(contract.submitNews, { role: this.#role, id, news });
   }
 
+  offer(offer: contract.Offer | null): Promise<void> {
+    const lastHeard = this.state.mailbox?.heard?.id;
+    return this.#host.rpc.sendRequest(contract.offer, { role: this.#role, offer, lastHeard });
+  }
+
   interrupt(): Promise<boolean> {
     return this.#host.rpc.sendRequest(contract.interrupt, { role: this.#role });
   }
@@ -83,6 +88,7 @@ function essenceOf({
   process,
   submitting,
   taken,
+  mailbox,
 }: contract.PaneState): string {
   return JSON.stringify([
     state,
@@ -94,6 +100,8 @@ function essenceOf({
     process?.exit,
     submitting?.id,
     taken?.id,
+    mailbox?.offered?.id,
+    mailbox?.heard?.id,
   ]);
 }
 

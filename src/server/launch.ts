@@ -32,10 +32,10 @@ export async function launchFor({ project, history }: TeamState, runner: RoleRun
   const saved = last?.agent === role.agent && (await profile.findConversation?.(queryFor(last.id)).catch(logFault));
   const conversation = last && saved ? last.id : randomUUID();
 
-  const { files, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
+  const { files, messageFile, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
   const { agent, model, folder } = role;
   const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder, shellVariables };
-  return { program, files, memo, rules: { screen: profile.screen, interrupt: profile.interrupt } };
+  return { program, files, messageFile, memo, rules: { screen: profile.screen, interrupt: profile.interrupt } };
 }
 
 export function launchMemoOf({ memo }: AgentProcess): LaunchMemo {

@@ -1,5 +1,4 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
-import type { Entry } from '../board/entry.ts';
 import { DamagedIndex } from '../board/index-file.ts';
 import type { Project, Role } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
@@ -13,9 +12,11 @@ import { version } from '../support/install.ts';
 import { logFault } from '../support/log.ts';
 import { Queues } from '../support/queues.ts';
 import { Background } from '../team/background.ts';
-import { collectNext } from '../team/collect.ts';
+import { type Collection, collectNext } from '../team/collect.ts';
 import { dispatch } from '../team/delivery.ts';
+import { interruptOverdueTurns } from '../team/interrupt.ts';
 import type { Duty, Feature, FeatureWork, LiveTeam, Preparation, Reloaded } from '../team/live-team.ts';
+import { offerMessages } from '../team/mid-turn.ts';
 import { OnceWriter, type SystemTicket } from '../team/notes.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
 import { Shell, type ShellRequest, type ShellResult } from '../team/shell.ts';
@@ -31,7 +32,7 @@ import { noteOutcomes } from './outcomes.ts';
 import { Recorder } from './recorder.ts';
 import { Roles } from './roles.ts';
 import { markRuledTasks } from './rulings.ts';
-import { reportClosedInPlace, reportNearMisses, reportStuckDependencies } from './ticket-notices.ts';
+import { reportClosedInPlace, reportLateWords, reportNearMisses, reportStuckDependencies } from './ticket-notices.ts';
 
 /** A timer that is set for longer than about 24 days rings at once. */
 const LONGEST_SLEEP_MS = 3_600_000;
@@ -58,6 +59,8 @@ export class Team implements LiveTeam {
   readonly #preparations: Preparation[];
   /** The state of the round that is under way, which the store does not have yet. */
   #roundState: TeamState | null = null;
+  /** How many tickets `postOnce` has written. The duties after one must see it, or they would remind its reader. */
+  #posted = 0;
   #gitQueue: Promise<unknown> = Promise.resolve();
   #reader: BoardReader;
   #alarm: { at: number; timer: NodeJS.Timeout } | null = null;
@@ -130,6 +133,7 @@ export class Team implements LiveTeam {
     const written = this.#onceWriter.write(this.#roundState ?? this.store.getState(), key, compose);
     if (!written) return;
     this.#recorder.workingSet.folder.hint(written.path);
+    this.#posted++;
     this.wake();
   }
 
@@ -147,8 +151,8 @@ export class Team implements LiveTeam {
     this.#roles.stopOne(role);
   }
 
-  collect(runner: RoleRunner): Promise<Entry | null> {
-    return collectNext(this, runner, this.#preparations);
+  collect(runner: RoleRunner, { batch }: { batch: boolean }): Promise<Collection | null> {
+    return collectNext(this, runner, this.#preparations, batch);
   }
 
   reload(project: Project): Promise<Reloaded> {
@@ -213,18 +217,19 @@ export class Team implements LiveTeam {
     const before = { board: state.board, lines: state.history.length };
     for (const duty of this.#duties) {
       this.#roundState = state;
-      const applied = state.history.length;
+      const [applied, posted] = [state.history.length, this.#posted];
       this.#guard(() => duty(this, state));
-      if (state.history.length !== applied) state = this.#fold();
+      if (state.history.length !== applied || this.#posted !== posted) state = this.#fold();
     }
     this.#roundState = null;
-    const { deliveries, starts, waiting, wakeAt } = this.plan(state);
+    const { deliveries, midTurn, starts, waiting, wakeAt } = this.plan(state);
     this.store.setState({ ...state, waiting });
     for (const [role, pending] of deliveries) {
       const runner = this.runners.get(role);
       if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
     }
     for (const role of starts) this.#roles.startOne(role);
+    offerMessages(this, state, midTurn);
     this.wake(wakeAt);
     const isQuiet = state.board === before.board && state.history.length === before.lines;
     if (isQuiet && this.#indexer.putAsideFinished({ ...state, waiting })) this.wake();
@@ -275,7 +280,9 @@ function coreDuties(): Duty[] {
     noteOutcomes,
     reportClosedInPlace,
     reportStuckDependencies,
+    reportLateWords,
     followSubmits,
+    interruptOverdueTurns,
     retainNumbers(),
     watchForMissingTickets(),
   ];

@@ -65,7 +65,10 @@ export function recordInBatches(team: LiveTeam, events: JournalEvent[]): void {
 function causeOf(entry: Entry, sender: RoleRunner, { board }: TeamState): { parent?: string; beside?: string } {
   const { turn } = sender;
   const itsTurn =
-    sender.busySince !== null || sender.delivering || entry.ticket.created < sender.workedAt + TURN_SLACK_MS;
+    sender.busySince !== null ||
+    sender.delivering ||
+    turn.collected ||
+    entry.ticket.created < sender.workedAt + TURN_SLACK_MS;
   if (!itsTurn || entry.kind !== 'task' || entry.ticket.supersedes) return {};
   const trigger = board.get(turn.tickets[0] ?? '');
   if (trigger?.kind === 'task') return { parent: trigger.id };

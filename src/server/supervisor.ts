@@ -8,6 +8,7 @@ import { messageOf } from '../support/errors.ts';
 import { logFault } from '../support/log.ts';
 import { CONFIG_FILE } from '../support/project-root.ts';
 import type { LiveTeam } from '../team/live-team.ts';
+import { recordHeard } from '../team/mid-turn.ts';
 import { RoleRunner } from '../team/role-runner.ts';
 import { adoptTurn, recordReceipt } from '../team/submits.ts';
 import { MissingProgram } from '../terminal/pty.ts';
@@ -113,6 +114,7 @@ export class Supervisor {
     const { process } = this.pane.state;
     if (process) this.#recordLaunch(process);
     recordReceipt(this.#team, this.runner);
+    recordHeard(this.#team, this.runner);
     if (process?.exit) this.#onExit(process, process.exit);
     this.#team.wake();
   }

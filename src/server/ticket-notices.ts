@@ -1,19 +1,22 @@
 import { basename, relative } from 'node:path';
-import type { Entry } from '../board/entry.ts';
+import { type Entry, isCalledOff } from '../board/entry.ts';
 import type { History } from '../board/history.ts';
 import { shortForm } from '../board/lookup.ts';
 import { nearMissesOf } from '../board/near-misses.ts';
 import { ownOutcome } from '../board/state.ts';
+import { hasReceived } from '../board/unread.ts';
 import type { Project } from '../config/project.ts';
 import { dependencyOf } from '../routing/holds.ts';
+import { startsTurn } from '../routing/wants.ts';
 import { messageOf } from '../support/errors.ts';
 import { oneLine } from '../support/text.ts';
 import type { Duty, LiveTeam } from '../team/live-team.ts';
 import { type Note, writeNote } from '../team/notes.ts';
-import { isPerson, isSystem, rolesFor } from '../tickets/address.ts';
+import { isPerson, isSystem, reaches, rolesFor } from '../tickets/address.ts';
 import type { NearMiss } from '../tickets/ticket.ts';
 
 const DEPENDENCY = 'dependency:';
+const LATE = 'late:';
 
 /** Tells a role, once, of the files of its that cannot be routed. It may mend them itself until its turn ends. */
 export const reportNearMisses: Duty = (team, state) => {
@@ -79,6 +82,23 @@ export const reportStuckDependencies: Duty = (team, state) => {
     });
   }
   const stale = [...state.history.notices.open.keys()].filter((key) => key.startsWith(DEPENDENCY) && !keys.has(key));
+  for (const key of stale) team.record({ type: 'dismissed', key });
+};
+
+/** Tells the person of words of theirs that a role did not get before it finished the task, until it has them. */
+export const reportLateWords: Duty = (team, { board, history }) => {
+  const keys = new Set<string>();
+  for (const note of board.values()) {
+    const { id, kind, replyTo: task, ticket } = note;
+    if (kind !== 'note' || !task?.holder || !isPerson(ticket.from) || isCalledOff(task)) continue;
+    const role = task.holder;
+    if (!reaches(ticket.to, role) || hasReceived(history, note, role) || startsTurn(note, role, history)) continue;
+    const remedy = `It goes with its next prompt, or now with \`agentteam release ${shortForm(note)}\`.`;
+    const text = `${role} finished ${task.ticket.seq} before it got your "${oneLine(ticket.title)}". ${remedy}`;
+    keys.add(LATE + id);
+    team.tell({ key: LATE + id, text, role, ticket: id });
+  }
+  const stale = [...history.notices.open.keys()].filter((key) => key.startsWith(LATE) && !keys.has(key));
   for (const key of stale) team.record({ type: 'dismissed', key });
 };
 

@@ -15,6 +15,13 @@ export const bodyOption = z.string().default('').describe('the text, in Markdown
 export interface Sent {
   id: string;
   file: string;
+  /** For a role: what happens next, in a line. */
+  next?: string;
+}
+
+/** The file's path stands alone on the first line, for scripts. */
+export function printSent({ file, next }: Sent): string {
+  return next ? `${file}\n${next}` : file;
 }
 
 export function sent(project: Project, { id, path }: Written): Sent {

@@ -1,16 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { Submit } from '../api/host.ts';
+import { type Entry, isCalledOff } from '../board/entry.ts';
+import { hasReceived } from '../board/unread.ts';
 import { instructionsFile } from '../config/instructions.ts';
 import { ticketsSeenFrom } from '../config/schema/git.ts';
 import type { TicketVersion } from '../journal/events/tickets.ts';
+import { batchId, inReadingOrder } from '../routing/batch.ts';
+import type { Delivery } from '../routing/plan.ts';
+import type { TeamState } from '../routing/plan-input.ts';
 import { promptFor } from '../routing/prompt.ts';
-import type { Pending } from '../routing/queue.ts';
 import { notReady } from '../routing/readiness.ts';
+import { startsTurn } from '../routing/wants.ts';
 import { messageOf } from '../support/errors.ts';
-import { isPerson } from '../tickets/address.ts';
+import { isBroadcast, isPerson } from '../tickets/address.ts';
 import type { LiveTeam, Preparation } from './live-team.ts';
 import type { RoleRunner } from './role-runner.ts';
-import { isCalledOff, memoFor, type ReceiptKind } from './submits.ts';
+import { memoFor, type ReceiptKind } from './submits.ts';
 
 /** How long a role is left alone after a fault of ours, such as a full disk. */
 const RETRY_MS = 3000;
@@ -20,6 +25,7 @@ const BACK_OFF_MS = [0, 0, 500, 1000, 2000, 30_000];
 interface Message extends Pick<Submit, 'prompt' | 'despite'> {
   /** Empty for a reminder. */
   tickets: TicketVersion[];
+  batch?: string;
   receipt: ReceiptKind;
 }
 
@@ -27,7 +33,7 @@ interface Message extends Pick<Submit, 'prompt' | 'despite'> {
 export function dispatch(
   team: LiveTeam,
   runner: RoleRunner,
-  pending: Pending,
+  pending: Delivery,
   preparations: Preparation[],
 ): Promise<void> {
   return occupy(team, runner, async () => {
@@ -45,33 +51,60 @@ export function dispatch(
   });
 }
 
-async function deliver(
-  team: LiveTeam,
-  runner: RoleRunner,
-  { entry, resuming }: Pending,
-  lastTaken?: string,
-): Promise<void> {
+async function deliver(team: LiveTeam, runner: RoleRunner, delivery: Delivery, lastTaken?: string): Promise<void> {
   // The preparations took time, in which the person may have typed, paused or cancelled.
   await runner.agent.look();
   const state = team.store.getState();
   const role = runner.role.id;
+  const { entry } = delivery;
   const now = { ...state, roles: [{ ...runner.view, delivering: false }], now: Date.now() };
   if (notReady(role, entry, now) || isCalledOff(state.board.get(entry.id))) return;
   // An earlier prompt has been taken since the plan was made, and it may be this very ticket's.
   const { taken } = runner.agent.state;
   if (taken && taken.id !== lastTaken) return;
 
-  const briefed = runner.profile.takesInstructions || state.history.deliveries.wasPrompted(role);
-  const roleFile = briefed ? null : instructionsFile(state.project, runner.role);
-  const tickets = [{ id: entry.id, digest: entry.ticket.digest }];
+  if (entry.kind !== 'task' && hasReceived(state.history, entry, role)) return;
+
   const { state: shown } = runner.view;
-  runner.beginTurn([entry.id], entry.kind === 'task' && isPerson(entry.ticket.from));
+  const { started, ...message } = compose(state, runner, delivery);
+  runner.beginTurn(started, entry.kind === 'task' && isPerson(entry.ticket.from));
   await send(team, runner, {
-    tickets,
-    prompt: promptFor({ entry, resuming, cwd: ticketsSeenFrom(state.project, runner.role), roleFile }),
+    ...message,
     despite: shown === 'unknown' || shown === 'limited' ? shown : undefined,
     receipt: { type: 'delivered' },
   });
+}
+
+/** The prompt for a delivery, with its tickets in reading order. `started` are those that the turn is about. */
+export function compose(
+  { project, history }: TeamState,
+  runner: RoleRunner,
+  delivery: Delivery,
+): Pick<Message, 'prompt' | 'tickets' | 'batch'> & { started: string[] } {
+  const role = runner.role.id;
+  // A note to DEV may have gone with a colleague's prompt since the plan was made.
+  const isStillOurs = (entry: Entry): boolean =>
+    !hasReceived(history, entry, role) &&
+    (isBroadcast(entry.ticket.to) || (history.deliveries.holderOf(entry.id) ?? role) === role);
+  const companions = delivery.with.filter(({ entry }) => isStillOurs(entry));
+  const started = [delivery, ...companions.filter(({ entry }) => startsTurn(entry, role, history))];
+  const entries = inReadingOrder(
+    [delivery, ...companions].map(({ entry }) => entry),
+    history,
+  );
+  const briefed = runner.profile.takesInstructions || history.deliveries.wasPrompted(role);
+  return {
+    started: started.map(({ entry }) => entry.id),
+    tickets: entries.map(({ id, ticket }) => ({ id, digest: ticket.digest })),
+    batch: entries.length > 1 ? batchId(entries) : undefined,
+    prompt: promptFor({
+      entries,
+      role,
+      resuming: started.some(({ resuming }) => resuming),
+      cwd: ticketsSeenFrom(project, runner.role),
+      roleFile: briefed ? null : instructionsFile(project, runner.role),
+    }),
+  };
 }
 
 /** Keeps a role from taking anything else while `work` runs. */
@@ -89,8 +122,8 @@ export async function occupy(team: LiveTeam, runner: RoleRunner, work: () => Pro
 /** Has a prompt typed, with the journal written before. `recordReceipt` writes the line after. */
 export async function send(team: LiveTeam, runner: RoleRunner, message: Message): Promise<void> {
   const role = runner.role.id;
-  const { tickets, prompt, despite, receipt } = message;
-  if (!team.recordFirst({ type: 'intent', role, tickets, prompt })) {
+  const { tickets, batch, prompt, despite, receipt } = message;
+  if (!team.recordFirst({ type: 'intent', role, tickets, prompt, batch })) {
     return holdOff(team, runner, RETRY_MS, 'the journal cannot be written');
   }
   const memo = memoFor(team.store.getState(), runner, tickets, receipt);
@@ -98,7 +131,7 @@ export async function send(team: LiveTeam, runner: RoleRunner, message: Message)
   if (outcome !== 'withheld' && outcome !== 'ignored') return;
 
   const tell = (text: string): void =>
-    team.tell({ key: `${outcome}:${role}:${Date.now()}`, text, role, ticket: tickets[0]?.id });
+    team.tell({ key: `${outcome}:${role}:${Date.now()}`, text, role, ticket: tickets.at(-1)?.id });
   if (outcome === 'ignored') {
     tell(`${role} did not take the prompt in its input box. Press Enter there, or clear it to have it typed again.`);
   }

@@ -9,6 +9,7 @@ import type { Notice } from '../journal/events/notices.ts';
 import type { Hold } from '../routing/holds.ts';
 import type { Plan } from '../routing/plan.ts';
 import type { PlanInput, ProjectState, TeamState } from '../routing/plan-input.ts';
+import type { Collection } from './collect.ts';
 import type { Command } from './command.ts';
 import type { SystemTicket } from './notes.ts';
 import type { RoleRunner } from './role-runner.ts';
@@ -38,7 +39,7 @@ export interface LiveTeam {
   /** Ends the agent of a pool's role, until the plan has work for it. */
   stopRole(role: string): void;
   /** Hands a role with no pane its next ticket, if there is one that it may have. */
-  collect(runner: RoleRunner): Promise<Entry | null>;
+  collect(runner: RoleRunner, options: { batch: boolean }): Promise<Collection | null>;
   /** Goes on with a config that has been read anew. */
   reload(project: Project): Promise<Reloaded>;
   /** Who would get what next, with every feature's holds. */

@@ -3,7 +3,7 @@ import type { Board, Entry } from '../board/entry.ts';
 import { knownFiles, type Records } from '../board/records.ts';
 import type { Project } from '../config/project.ts';
 import type { ProjectState } from '../routing/plan-input.ts';
-import { SYSTEM } from '../tickets/address.ts';
+import { isPerson, SYSTEM } from '../tickets/address.ts';
 import { titled } from '../tickets/content.ts';
 import { type Draft, type Written, writeAnswer, writeTicket } from '../tickets/write.ts';
 
@@ -74,8 +74,18 @@ export function writeSystemTicket(
   return answers ? writeAnswer(workspace, answers.ticket, draft, known) : writeTicket(workspace, draft, known);
 }
 
+/** An address as it stands at the start of a sentence that a role reads. */
+export function nameOf(address: string): string {
+  return isPerson(address) ? 'The person' : address;
+}
+
 export function pathOf(project: Project, { ticket }: Entry): string {
   return relative(project.root, ticket.path);
+}
+
+/** A ticket's text without its title. */
+export function textOf({ ticket }: Entry): string {
+  return ticket.body.trim().replace(/^# .*\n*/, '');
 }
 
 /** Another ticket's text inside one of ours. As a quote, its status lines cannot be taken for ours. */

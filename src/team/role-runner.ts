@@ -1,5 +1,5 @@
 import type { Profile } from '../agents/profile.ts';
-import type { PaneState, Submit, SubmitNews, SubmitResult } from '../api/host.ts';
+import type { Offer, PaneState, Submit, SubmitNews, SubmitResult } from '../api/host.ts';
 import type { Role } from '../config/project.ts';
 import type { RoleView } from '../routing/plan-input.ts';
 
@@ -13,6 +13,8 @@ export interface Agent {
   look(): Promise<string>;
   submit(submit: Submit): Promise<SubmitResult>;
   sendNews(submit: string, news: SubmitNews): void;
+  /** Holds a message ready for its next tool call, in place of any other. Null takes that back. */
+  offer(offer: Offer | null): Promise<void>;
   /** Stops a turn, and returns whether there was one. A dialog gets no key. */
   interrupt(): Promise<boolean>;
 }
@@ -26,6 +28,11 @@ export interface Turn {
   beganAt: number;
   /** The person began it, by typing or with a task. */
   byPerson: boolean;
+  /** A role with no pane began it by collecting a batch, and has not come for another. */
+  collected?: boolean;
+  /** Its task was called off. If it has not ended by this time, it is interrupted. */
+  stopAt?: number;
+  interrupted?: boolean;
 }
 
 /** A role in a running team: its agent, and what the server is doing with it. */
@@ -82,7 +89,7 @@ export class RoleRunner {
   get view(): RoleView {
     const { id, agent, model = null } = this.role;
     const { state, why, since, draft, typedAt, outputAt, workedAt, process } = this.agent.state;
-    const { byPerson, beganAt } = this.turn;
+    const { byPerson, beganAt, stopAt, interrupted } = this.turn;
     const personsTurn = byPerson && workedAt >= beganAt && beganAt >= (process?.startedAt ?? 0);
     return {
       id,
@@ -100,6 +107,8 @@ export class RoleRunner {
       taking: this.taking,
       heldOff: this.heldOff,
       personsTurnAt: personsTurn ? beganAt : null,
+      takesMessages: this.agent.state.mailbox?.open ?? false,
+      stopping: interrupted ? 'interrupt' : stopAt === undefined ? null : 'message',
     };
   }
 

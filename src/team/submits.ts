@@ -1,7 +1,7 @@
 // A prompt outlives the server that asked for it. All that is needed to follow it travels with it to the host, as its
 // memo, so the server that sent it and one that finds it there do exactly the same.
 import type { Submit } from '../api/host.ts';
-import type { Entry } from '../board/entry.ts';
+import { isCalledOff } from '../board/entry.ts';
 import type { TicketVersion } from '../journal/events/tickets.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { sameAddress } from '../tickets/address.ts';
@@ -62,10 +62,6 @@ export function followSubmits(team: LiveTeam, state: TeamState): void {
     }
     if (repliesFrom(role, tickets, state) > replies) agent.sendNews(submitting.id, 'answered');
   }
-}
-
-export function isCalledOff(entry: Entry | undefined): boolean {
-  return entry?.state === 'cancelled' || entry?.state === 'superseded';
 }
 
 function memoOf({ memo }: Submit): Memo {

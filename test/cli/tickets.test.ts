@@ -13,8 +13,10 @@ test('a thread is sent, answered, listed and archived with no server', async () 
     ...as('PM01'),
     input: 'Three strikes',
   });
-  expect(sent.stdout).toBe(`ai_team/tasks/TASK-${today}-001-PM01-to-DEV01.md`);
-  expect(readFileSync(join(team.root, sent.stdout), 'utf8')).toBe(
+  const [file, next] = sent.stdout.split('\n');
+  expect(file).toBe(`ai_team/tasks/TASK-${today}-001-PM01-to-DEV01.md`);
+  expect(next).toMatch(/^DEV01 gets it once it is free. The reply comes as a prompt/);
+  expect(readFileSync(join(team.root, file), 'utf8')).toBe(
     '---\ntype: task\n---\n# Throttle logins\n\nThree strikes\n',
   );
   expect(await team.cli(['archive', '001'])).toMatchObject({

@@ -1,6 +1,6 @@
 // An agent that answers its tasks by itself, and is as awkward about it as a seed makes it.
 // The person in this test types only § (text), ¶ (closes a dialog), Ctrl-U, and † before each Enter of their own.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -55,6 +55,14 @@ async function work(prompt) {
   paint();
 }
 
+/** A prompt for many tickets names a batch in place of their files. */
+function filesOfBatch(prompt) {
+  const id = /agentteam batch (\w+)/.exec(prompt)?.[1];
+  if (!id) return '';
+  const { tickets } = JSON.parse(execFileSync('agentteam', ['batch', id, '--json']));
+  return tickets.map((ticket) => `${ticket}.md`).join(' ');
+}
+
 function onEnter(byPerson) {
   if (mode !== 'idle' || box === '') return;
   if (!byPerson && (chance(0.15) || due('swallowed'))) {
@@ -62,7 +70,7 @@ function onEnter(byPerson) {
     if (chance(0.2)) void openDialog();
     return;
   }
-  log({ prompt: box, byPerson });
+  log({ prompt: box + filesOfBatch(box), byPerson });
   void work(box);
   box = '';
 }

@@ -135,9 +135,11 @@ function startPerson(team, random) {
     }
   }
   const living = (async () => {
+    let ended = 0;
     while (!stopped) {
       await sleep(250);
-      const { ended } = person.outages;
+      // The connection is as old as the first glance that used it.
+      if (!client) ended = person.outages.ended;
       await glance().catch((error) => {
         // Either may be killed at any point of this. Any other error would pass for a team that is stuck.
         if (person.outages.begun === ended) person.failure = error;

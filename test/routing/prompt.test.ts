@@ -15,7 +15,8 @@ test('whatever the paths, a prompt is one short, harmless line that leads to its
     (entry, folder, resuming, briefed) => {
       const moved = { ...entry, ticket: { ...entry.ticket, path: `/project/${folder}/${entry.id}.md` } };
       const prompt = promptFor({
-        entry: moved,
+        entries: [moved],
+        role: entry.ticket.to,
         resuming,
         cwd: '/project',
         roleFile: briefed ? null : `/project/${folder}/role.md`,
@@ -28,4 +29,13 @@ test('whatever the paths, a prompt is one short, harmless line that leads to its
     },
   );
   fc.assert(property, { seed: 1 });
+  const batch = promptFor({
+    entries: [...board.values()],
+    role: 'PM01',
+    resuming: true,
+    cwd: '/',
+    roleFile: '/role.md',
+  });
+  expect(batch).toMatch(/^Resuming, read the output of agentteam batch \w+ as the role in role.md [\w ,]+ $/);
+  expect(batch.length).toBeLessThanOrEqual(MAX_PROMPT);
 });

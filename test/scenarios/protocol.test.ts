@@ -40,7 +40,7 @@ test('old work is held, a near miss is told once, and dependencies, priorities a
   await team.waitForReceipt(verify);
   await team.command('release', { ticket: old.id });
   await team.waitForReceipt(old);
-  const note = team.drop('PM01', 'TEAM', 'Freeze');
+  const note = team.drop('PM01', 'TEAM', 'Freeze', 'priority: P0');
   await Promise.all([dev, qa].map((role) => role.waitForPrompt(note.id)));
 
   const got = ({ prompts }) => prompts.map((prompt) => /TASK-\d+-(\d+)/.exec(prompt)[1]);

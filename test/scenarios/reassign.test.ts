@@ -18,14 +18,14 @@ test("a role's task goes to another with a handover, and what waited for it foll
   await screen.waitFor('› DEV02');
   screen.press('Enter');
   await team.role('DEV02').waitForPrompt('003-PM01-to-DEV02.md');
-  await team.role('DEV01').waitForPrompt('001-SYSTEM-to-DEV01.md');
+  await team.waitForReason({ id: task.id.replace('PM01', 'SYSTEM') }, 'next-prompt');
   expect(team.role('DEV01').values('key')).toEqual(['\x1b']);
   await screen.waitFor('waits for 003');
 
   const successor = await team.json('show', '003');
   expect(successor.body).toMatch(/# Throttle logins.*## Handover.*DEV01 had begun/s);
   const late = team.answer(task);
-  await team.waitForReceipt(late);
+  await team.waitForReason(late, 'next-prompt');
   expect(await team.json('show', late.id)).toMatchObject({ kind: 'note' });
   expect(await team.json('show', task.id)).toMatchObject({ state: 'superseded' });
 

@@ -10,7 +10,7 @@ test('a task reaches its role, and the reply comes back once that role is at res
   await team.role('DEV01').order({ set: { stayWorking: true } });
 
   const sent = await team.cli(['send', 'DEV01', 'Throttle logins'], { env: { AGENTTEAM_ROLE: 'PM01' } });
-  await team.role('DEV01').waitForPrompt(sent.stdout);
+  await team.role('DEV01').waitForPrompt(sent.stdout.split('\n')[0]);
   await screen.waitFor('2 DEV01 scripted · working 001');
   await screen.waitFor('● 001 Throttle logins');
 

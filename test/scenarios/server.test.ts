@@ -69,7 +69,7 @@ test("a pane knows its role and project, and nothing of an outer agent's session
   expect(env).toMatchObject({ AGENTTEAM_ROLE: 'PM01', AGENTTEAM_PROJECT: team.root, PORT: '8080' });
   expect([...Object.keys(outer), 'NODE_ENV'].filter((name) => name in env)).toEqual([]);
   const { stdout } = await execa('agentteam', ['send', 'ADMIN', 'Hello'], { cwd: '/', env, extendEnv: false });
-  expect(stdout).toMatch(/001-PM01-to-ADMIN\.md$/);
+  expect(stdout).toMatch(/001-PM01-to-ADMIN\.md$/m);
 });
 
 test('a server whose project is moved away stops, and makes nothing in its place', async () => {

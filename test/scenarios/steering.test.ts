@@ -37,8 +37,8 @@ test('a role at work is paused now, told something, and has its thread cancelled
     cancelled,
     interrupted: expect.arrayContaining(['DEV01']),
   });
-  await dev.waitForPrompt('002-SYSTEM-to-DEV01');
-  await team.role('PM01').waitForPrompt('001-SYSTEM-to-PM01');
+  await team.waitForReason({ id: task.id.replace('PM01', 'SYSTEM') }, 'next-prompt');
+  await team.waitForReason({ id: root.id.replace('ADMIN', 'SYSTEM') }, 'next-prompt');
   team.answer(task);
   const tasks = (await team.json('tickets')).filter(({ kind }) => kind === 'task');
   expect(tasks.map(({ state }) => state)).toEqual(['cancelled', 'cancelled', 'cancelled']);

@@ -1,5 +1,5 @@
 // A scripted agent for tests. It logs what it is given to $SCRIPT_DIR/ROLE.log, and obeys orders in ROLE.orders.
-import { spawn } from 'node:child_process';
+import { execSync, spawn } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -51,6 +51,8 @@ function onKey(key) {
 
 function onInput(text) {
   for (const [token, paste] of text.matchAll(/\x1b\[200~(.*?)\x1b\[201~|\x1b[[O][0-9;]*[A-Za-z~]|./gsu)) {
+    // As Claude does after an early Esc, it puts the last prompt back, and at the worst moment.
+    if (paste !== undefined && self.restore) Object.assign(self, { box: self.restore, restore: '' });
     if (paste === undefined) onKey(token);
     else if (self.mode !== 'dialog') self.box += paste;
     if (paste !== undefined && self.dialogOnPaste) Object.assign(self, { mode: 'dialog', dialogOnPaste: false });
@@ -58,7 +60,15 @@ function onInput(text) {
   paint();
 }
 
-function obey({ set, say, exit, daemon, enter }) {
+/** Ends a tool call, and runs the hook that its profile gave it, as Claude Code does. */
+function callTool(call) {
+  const input = JSON.stringify({ hook_event_name: 'PostToolUse', ...call });
+  const output = execSync(process.env.SCRIPT_HOOK, { input, encoding: 'utf8' });
+  if (output) log({ heard: JSON.parse(output).hookSpecificOutput.additionalContext });
+}
+
+function obey({ set, say, exit, daemon, enter, tool }) {
+  if (tool) callTool(tool);
   Object.assign(self, set);
   if (enter) submit();
   if (say) self.said.push(say);

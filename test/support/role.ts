@@ -7,6 +7,10 @@ export const SCRIPTED_AGENT = {
   screen: { input: '^>(.*)$', working: 'esc to interrupt', dialog: 'Allow this command\\?', limit: 'usage limit' },
 };
 
+/** The same agent, with a hook that takes messages in mid-turn. */
+// biome-ignore lint/suspicious/noTemplateCurlyInString: it is a profile's placeholder
+export const HOOKED_AGENT = { ...SCRIPTED_AGENT, mid_turn: true, env: { SCRIPT_HOOK: '${message_hook}' } };
+
 export function readJsonLines(path: string) {
   const lines = existsSync(path) ? readFileSync(path, 'utf8').split('\n').slice(0, -1) : [];
   return lines.filter((line) => line.endsWith('}')).map((line) => JSON.parse(line));
@@ -31,7 +35,14 @@ export function scriptedRole(folder: string, id: string) {
         () => `${id} to get ${part}. It got: ${JSON.stringify(values('prompt'))}`,
       ),
     /** Gives an order that agent.mjs knows, and waits until it has been carried out. */
-    async order(order: { set?: object; say?: string; exit?: number; daemon?: boolean; enter?: boolean }) {
+    async order(order: {
+      set?: object;
+      say?: string;
+      exit?: number;
+      daemon?: boolean;
+      enter?: boolean;
+      tool?: object;
+    }) {
       await until(
         () => values('started').length,
         () => `${id} to start`,

@@ -26,6 +26,12 @@ files:
       PreToolUse:
         - matcher: Bash
           hooks: [{ type: command, if: Bash(agentteam *), command: "${allow_hook}" }]
+      PostToolUse:
+        - hooks: [{ type: command, command: "${message_hook}" }]
+      PostToolUseFailure:
+        - hooks: [{ type: command, command: "${message_hook}" }]
+
+mid_turn: true
 
 screen:
   box: { edge: "^─{3}", mark: ^❯, column: 2 }

@@ -8,6 +8,9 @@ export interface Delivery {
   receipt: { kind: Receipt; launch: number; digest: string; at: number } | null;
 }
 
+/** A role reads a batch in the turn that it begins, so only the latest are kept. */
+const KEPT_BATCHES = 100;
+
 export class DeliveryHistory {
   /** The tasks and questions whose reminders were used up, after which the person was told. */
   readonly unanswered = new PagedSet();
@@ -16,6 +19,10 @@ export class DeliveryHistory {
   readonly releasedAt = new Map<string, number>();
   /** The host's id for the last prompt that each role took. */
   readonly lastSubmit = new Map<string, string>();
+  /** The same for the last message that each role took in mid-turn. */
+  readonly lastOffer = new Map<string, string>();
+  /** The tickets of each recent prompt that had several, by the batch's id. */
+  readonly batches = new Map<string, string[]>();
   private readonly nudges = new PagedMap<number>();
   private readonly lastPrompt = new Map<string, number>();
   private readonly byTicket = new PagedMap<Map<string, Delivery>>();
@@ -29,6 +36,11 @@ export class DeliveryHistory {
       this.prompted.delete(line.role);
     } else if (line.type === 'intent') {
       this.lastPrompt.set(line.role, Date.parse(line.at));
+      if (line.batch)
+        this.#keepBatch(
+          line.batch,
+          line.tickets.map(({ id }) => id),
+        );
       for (const { id } of line.tickets) {
         this.#open(id, line.role);
         this.releasedAt.delete(id);
@@ -47,7 +59,8 @@ export class DeliveryHistory {
       this.cancelled.delete(line.ticket);
     } else if (line.type === 'delivered') {
       const launch = this.launchOf(line.role);
-      this.prompted.add(line.role);
+      if (line.offer) this.lastOffer.set(line.role, line.offer);
+      else this.prompted.add(line.role);
       for (const { id, digest } of line.tickets) {
         this.#open(id, line.role).receipt = { kind: line.receipt, launch, digest, at: Date.parse(line.at) };
       }
@@ -79,6 +92,13 @@ export class DeliveryHistory {
   /** Whether the role's present process has had a prompt from us. */
   wasPrompted(role: string): boolean {
     return this.prompted.has(role);
+  }
+
+  #keepBatch(id: string, tickets: string[]): void {
+    this.batches.delete(id);
+    this.batches.set(id, tickets);
+    const [oldest = ''] = this.batches.keys();
+    if (this.batches.size > KEPT_BATCHES) this.batches.delete(oldest);
   }
 
   #open(ticket: string, role: string): Delivery {

@@ -86,7 +86,7 @@ async function tryRole(project: Project, role: Role, prompt: boolean): Promise<F
   const query = conversationQuery(project, { ...role, folder }, randomUUID(), paneEnvironment(project));
   const privateFolder = `${query.privateFolder}.doctor-${process.pid}`;
   try {
-    const { files, ...program } = prepareProgram(project, profile, { ...query, privateFolder });
+    const { files, messageFile, ...program } = prepareProgram(project, profile, { ...query, privateFolder });
     await pane.start({ program, files, rules: { screen: profile.screen, interrupt: profile.interrupt }, memo: null });
     await settle(pane, START_TIMEOUT_MS);
     const finding = prompt && pane.state.state === 'idle' ? await tryPrompt(role, pane) : findingAtRest(role, pane);

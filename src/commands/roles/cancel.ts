@@ -3,23 +3,24 @@ import { current, type Entry, isUnfinished } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { isRun } from '../../board/system.ts';
 import { describeChange, isClosed, observeLive } from '../../features/changes/index.ts';
-import { currentTasks } from '../../routing/current-tasks.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import { UserError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
-import { interruptTurn } from '../../team/interrupt.ts';
-import { writeNote } from '../../team/notes.ts';
-import type { RoleRunner } from '../../team/role-runner.ts';
+import { stopWork, taskAtWork } from '../../team/interrupt.ts';
+import { nameOf, writeNote } from '../../team/notes.ts';
 import { isPerson, sameAddress } from '../../tickets/address.ts';
 
 export const cancel = defineCommand({
   name: 'cancel',
   summary: 'Call off a change, or a task and all below it. A role at work on one is stopped and told',
   where: 'server',
-  input: z.object({ ticket: ticketArgument }),
+  input: z.object({
+    ticket: ticketArgument,
+    now: z.boolean().default(false).describe('interrupt even an agent that could be told at its next tool call'),
+  }),
   positional: ['ticket'],
-  async run({ ticket }, { project, team, caller }) {
+  async run({ ticket, now }, { project, team, caller }) {
     await observeLive(team);
     const state = team.refresh();
     const top = current(requireTicket(state.board, ticket));
@@ -35,7 +36,7 @@ export const cancel = defineCommand({
         `${top.id} is ${isRun(top) ? describeChange(top, state).state : top.state}, and nothing below it is open.`,
       );
     const runners = [...team.runners.values()].filter(({ role }) => role.id !== caller);
-    const atWork = runners.filter((runner) => worksOn(runner, tasks, state));
+    const atWork = runners.filter((runner) => taskAtWork(runner, tasks, state));
     const cancelled = tasks.map(({ id }) => id);
     team.record({ type: 'cancelled', tickets: cancelled, by: caller });
 
@@ -44,16 +45,24 @@ export const cancel = defineCommand({
       const awaited = sameAddress(top.ticket.from, role.id) && own.length === 0 ? [top] : [];
       for (const about of [...own, ...awaited]) {
         const body = own.length > 0 ? 'Stop working on it, and leave the files as they are.' : 'No reply will come.';
-        const title = `${caller} has cancelled ${about.ticket.seq}`;
+        const title = `${nameOf(caller)} has cancelled ${about.ticket.seq}`;
         writeNote(project, { to: role.id, about, title, body });
       }
     }
-    team.refresh();
-    const stopped = await Promise.all(atWork.map((runner) => interruptTurn(team, runner, { goOn: false })));
-    return { cancelled, interrupted: atWork.filter((_, index) => stopped[index]).map(({ role }) => role.id) };
+    const stopped = await Promise.all(atWork.map((runner) => stopWork(team, runner, { now })));
+    const ids = atWork.map(({ role }) => role.id);
+    return {
+      cancelled,
+      interrupted: ids.filter((_, index) => stopped[index]),
+      told: atWork.filter(({ view }) => view.stopping === 'message' && view.takesMessages).map(({ role }) => role.id),
+    };
   },
-  print: ({ cancelled, interrupted }) =>
-    [...cancelled.map((id) => `Cancelled ${id}`), ...interrupted.map((id) => `Interrupted ${id}`)].join('\n'),
+  print: ({ cancelled, interrupted, told }) =>
+    [
+      ...cancelled.map((id) => `Cancelled ${id}`),
+      ...interrupted.map((id) => `Interrupted ${id}`),
+      ...told.map((id) => `${id} is told at its next tool call, and interrupted if it has not stopped in 30 s`),
+    ].join('\n'),
 });
 
 /** A change whose steps have ended can still be called off, until it is merged. Its branch is kept. */
@@ -63,11 +72,4 @@ function isOpenChange(task: Entry, state: TeamState): boolean {
 
 function withAllBelow(task: Entry): Entry[] {
   return [task, ...task.children.flatMap(withAllBelow)];
-}
-
-/** By its task in hand, or else by what began its turn: one of the tasks, or a reply to one below them. */
-function worksOn({ role, turn }: RoleRunner, tasks: Entry[], state: TeamState): boolean {
-  const trigger = state.board.get(turn.tickets[0] ?? '');
-  const concerned = [currentTasks(state).get(role.id), trigger, trigger?.replyTo?.parent];
-  return tasks.some((task) => task.holder === role.id && concerned.includes(task));
 }

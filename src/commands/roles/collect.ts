@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { summarize, type TicketDetail } from '../../api/tickets.ts';
-import { isOpenQuestion } from '../../board/entry.ts';
+import type { Entry } from '../../board/entry.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
+import { instructionFor } from '../../routing/ticket-text.ts';
 import { UserError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
 import { isPerson, reaches } from '../../tickets/address.ts';
@@ -13,6 +14,10 @@ const LONGEST_WAIT_MS = 1000;
 interface Collected {
   /** The next ticket, or else the task in hand. */
   ticket: TicketDetail | null;
+  /** With `batch`: every ticket that came, that one too, in reading order, each with what it asks for. */
+  batch?: (TicketDetail & { next: string })[];
+  /** With `batch`: the line that a pane would have been typed. */
+  prompt?: string;
   /** The ticket was collected before. */
   again: boolean;
   /** What is to be done now. */
@@ -24,8 +29,13 @@ export const collect = defineCommand({
   summary: 'Take your next ticket, as a role with no pane. With nothing new, it gives the task in hand again',
   where: 'server',
   mcp: 'roles',
-  input: z.object({}),
-  async run(_, call): Promise<Collected> {
+  input: z.object({
+    batch: z
+      .boolean()
+      .default(false)
+      .describe('take all that one prompt would bring to a pane, and only when it would'),
+  }),
+  async run({ batch }, call): Promise<Collected> {
     const { team, project, caller } = call;
     if (isPerson(caller)) throw new UserError('Only a role collects tickets. Set AGENTTEAM_ROLE, or use `mcp --role`.');
     const runner = requireRunner(call, caller);
@@ -36,22 +46,35 @@ export const collect = defineCommand({
     const { board, now } = team.refresh();
     const waits = [...board.values()].map(({ ticket }) => (reaches(ticket.to, role) ? ticket.completeAt - now : 0));
     await sleep(Math.max(0, ...waits.filter((wait) => wait > 0 && wait <= LONGEST_WAIT_MS)) + 2);
-    const fresh = await team.collect(runner);
+    const fresh = await team.collect(runner, { batch });
     const state = team.refresh();
-    const entry = fresh ? (state.board.get(fresh.id) ?? fresh) : currentTasks(state).get(role);
+    const entry = fresh ? state.board.get(fresh.first) : currentTasks(state).get(role);
     if (!entry) {
       const held = [...state.waiting].filter(([id]) => reaches(state.board.get(id)?.ticket.to ?? '', role));
       const reasons = held.map(([id, { detail }]) => `\n${id} waits: ${detail}`).join('');
       return { ticket: null, again: false, next: `Nothing is ready for ${role}.${reasons}` };
     }
-    const ticket = { ...summarize(entry, project.root, state.waiting), body: entry.ticket.body };
-    const task = `Do this task in ${folder}, then reply to ${entry.id} with a verdict.`;
-    const other = isOpenQuestion(entry) ? `Answer this with a reply to ${entry.id}.` : 'This needs no answer.';
-    return { ticket, again: !fresh, next: entry.kind === 'task' ? task : `${other} Then collect again.` };
+    const detailOf = (it: Entry): TicketDetail => ({
+      ...summarize(it, project.root, state.waiting),
+      body: it.ticket.body,
+    });
+    const nextFor = (it: Entry): string =>
+      it.kind === 'task'
+        ? `Do this task in ${folder}, then reply to ${it.id} with a verdict.`
+        : instructionFor(it, role);
+    const next = entry.kind === 'task' ? nextFor(entry) : `${nextFor(entry)} Then collect again.`;
+    const collected = { ticket: detailOf(entry), again: !fresh, next };
+    if (!batch || !fresh) return collected;
+    const all = fresh.tickets.flatMap((id) => state.board.get(id) ?? []);
+    return { ...collected, batch: all.map((it) => ({ ...detailOf(it), next: nextFor(it) })), prompt: fresh.prompt };
   },
-  print({ ticket, again, next }) {
+  print({ ticket, batch, again, next }) {
     if (!ticket) return next;
-    const head = `${ticket.id}: ${ticket.kind} from ${ticket.from}${ticket.verdict ? `, ${ticket.verdict}` : ''}`;
-    return [again ? `Still in hand. ${head}` : head, ticket.body.trim(), next].join('\n\n');
+    const texts = (batch ?? [{ ...ticket, next }]).flatMap(({ id, kind, from, verdict, body, next: wanted }) => [
+      `${again ? 'Still in hand. ' : ''}${id}: ${kind} from ${from}${verdict ? `, ${verdict}` : ''}`,
+      body.trim(),
+      wanted,
+    ]);
+    return texts.join('\n\n');
   },
 });

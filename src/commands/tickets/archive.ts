@@ -14,6 +14,9 @@ import { ticketArgument } from '../../team/command-arguments.ts';
 import { isPerson } from '../../tickets/address.ts';
 import { moveToArchive } from '../../tickets/archive.ts';
 
+/** For how many of the threads that stay the reason is printed. */
+const LISTED = 5;
+
 export const archive = defineCommand({
   name: 'archive',
   summary: "Move a ticket's finished thread to the archive, or every finished thread",
@@ -41,24 +44,38 @@ export const archive = defineCommand({
         : null;
     };
     // Unless it is named, these stay: an issue or a review, a blocked task, and a note that is still on its way.
-    const isOver = (thread: Entry[]): boolean =>
-      thread.some((entry) => entry.ticket.to !== '') &&
-      !thread.some((entry) => entry.state === 'blocked' || (entry.kind === 'note' && unheard.has(entry)));
+    const reasonToKeep = (thread: Entry[]): string | null => {
+      if (thread.every((entry) => entry.ticket.to === '')) return `${thread[0]?.id} is addressed to nobody`;
+      const blocked = thread.find(({ state }) => state === 'blocked');
+      if (blocked) return `${blocked.id} is blocked`;
+      const note = thread.find((entry) => entry.kind === 'note' && unheard.has(entry));
+      return note ? `${note.id} is still on its way` : null;
+    };
 
     const threads = groupBy(live, ({ thread }) => thread);
-    let chosen = [...threads.values()].filter((thread) => isOver(thread) && !obstacleIn(thread)).flat();
+    const judged = [...threads].map(([thread, entries]) => ({
+      thread,
+      entries,
+      why: obstacleIn(entries) ?? reasonToKeep(entries),
+    }));
+    const kept = ticket === undefined ? judged.flatMap(({ thread, why }) => (why ? { thread, why } : [])) : [];
+    let chosen = judged.flatMap(({ entries, why }) => (why ? [] : entries));
     if (ticket !== undefined) {
       chosen = threadOf(board, requireTicket(board, ticket)).filter((entry) => !entry.ticket.archived);
       const obstacle = obstacleIn(chosen);
       if (obstacle) throw new UserError(`Nothing was archived: ${obstacle}.`);
     }
-    if (chosen.length === 0) return { archived: [], folder: null };
+    if (chosen.length === 0) return { archived: [], folder: null, kept };
     const folder = moveToArchive(
       project.workspace,
       chosen.map((entry) => entry.ticket),
     );
-    return { archived: chosen.map(({ id }) => id), folder: relative(project.root, folder) };
+    return { archived: chosen.map(({ id }) => id), folder: relative(project.root, folder), kept };
   },
-  print: ({ archived, folder }) =>
-    folder ? `Moved ${plural(archived.length, 'ticket')} to ${folder}.` : 'There is nothing to archive.',
+  print({ archived, folder, kept }) {
+    const moved = folder ? `Moved ${plural(archived.length, 'ticket')} to ${folder}.` : 'There is nothing to archive.';
+    if (kept.length === 0) return moved;
+    const reasons = kept.slice(0, LISTED).map(({ why }) => why);
+    return `${moved}\nKept ${plural(kept.length, 'thread')}: ${reasons.join('; ')}${kept.length > LISTED ? '; and more' : ''}.`;
+  },
 });

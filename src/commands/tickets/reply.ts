@@ -1,14 +1,15 @@
 import * as z from 'zod';
-import { type Entry, isOpenQuestion } from '../../board/entry.ts';
+import { type Entry, isOpenBlock, isOpenQuestion } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { knownFiles } from '../../board/records.ts';
 import { UsageError, UserError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
-import { bodyOption, sent, ticketArgument } from '../../team/command-arguments.ts';
+import { bodyOption, printSent, sent, ticketArgument } from '../../team/command-arguments.ts';
 import { isBroadcast, isPerson, reaches } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import { VERDICTS } from '../../tickets/ticket.ts';
 import { writeAnswer } from '../../tickets/write.ts';
+import { afterReply } from './after-reply.ts';
 
 export const reply = defineCommand({
   name: 'reply',
@@ -23,8 +24,8 @@ export const reply = defineCommand({
   }),
   positional: ['ticket'],
   run({ ticket: reference, verdict, body, steps }, { project, records, caller }) {
-    const { board, listing } = records();
-    const answered = target(requireTicket(board, reference, caller), caller);
+    const state = { ...records(), project };
+    const answered = target(requireTicket(state.board, reference, caller), caller);
     const { ticket, kind } = answered;
     if (!ticket.to)
       throw new UserError(`${ticket.id} is addressed to nobody, so it takes no reply. Send a task instead.`);
@@ -43,12 +44,16 @@ export const reply = defineCommand({
       fields: { ...fields, steps: steps.length > 0 ? steps : undefined, written_by: own ? undefined : caller },
       body: titled(`Re: ${ticket.title.replace(/^Re: /, '')}`, body),
     };
-    return sent(project, writeAnswer(project.workspace, ticket, draft, knownFiles({ board, listing }, answered)));
+    const written = writeAnswer(project.workspace, ticket, draft, knownFiles(state, answered));
+    const next = isPerson(caller) ? undefined : afterReply(answered, { from: caller, verdict, body }, state);
+    return { ...sent(project, written), next };
   },
-  print: ({ file }) => file,
+  print: printSent,
 });
 
-/** The sender of a task who replies to its number means the question that came back. */
+/** Whoever replies to a task's number means the question, or the word that it is blocked, that came to them from it. */
 function target(entry: Entry, caller: string): Entry {
-  return entry.replies.findLast((it) => isOpenQuestion(it) && reaches(it.ticket.to, caller)) ?? entry;
+  const awaitsAnswer = (it: Entry): boolean =>
+    isOpenQuestion(it) || isOpenBlock(it) || (typeof it.ticket.fields.relays === 'string' && !it.withheld);
+  return entry.replies.findLast((it) => awaitsAnswer(it) && reaches(it.ticket.to, caller)) ?? entry;
 }

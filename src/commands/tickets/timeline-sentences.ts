@@ -19,6 +19,7 @@ function tell(line: JournalLine, subject: string): string | null {
       return `${subject} was held, as it was here before the first start`;
     case 'delivered':
       if (line.receipt === 'read') return `you read ${subject}`;
+      if (line.receipt === 'mid-turn') return `${line.role} received ${subject} in mid-turn`;
       return `${line.role} received ${subject}${line.receipt === 'verified' ? '' : ', though its screen did not confirm that'}`;
     case 'released':
       return `you released ${subject}`;

@@ -77,6 +77,7 @@ export const agentEntry = z
     files: z
       .record(z.string(), z.unknown())
       .describe("files for the role's private folder: text, or JSON or TOML data"),
+    mid_turn: z.boolean().describe('its arguments or files set up a hook that takes messages after each tool call'),
     interrupt: keys.describe('the key or keys that stop its turn, if that is not Escape'),
     screen: screen.describe('patterns that read its state. Without them, quiet output means idle'),
   })

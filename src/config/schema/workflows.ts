@@ -20,6 +20,10 @@ const step = z.strictObject({
       "Leave it out unless the request's category, or the steps of the reply before it, names it or one of these words",
     ),
   on_fail: strings.default([]).describe('The steps that a failure goes back to. With none, the run fails'),
+  summary: z
+    .boolean()
+    .default(false)
+    .describe('Its reply is the summary that the person reads. A role that wrote it is not woken to write another'),
   merge: z.boolean().default(false).describe("Merge the change's branch into yours"),
   squash: z.boolean().default(false).describe('With `merge`: land it as one commit'),
   on_conflict: strings

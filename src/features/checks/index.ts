@@ -10,6 +10,7 @@ export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';
 export { runCheck } from './run-check.ts';
+export { hasSection } from './verifiers.ts';
 
 /** Verifies each claim that a task is done, and sends a failure back for repair. */
 export const checks: Feature = {

@@ -15,6 +15,10 @@ export interface Finish {
   run: string;
   passed: boolean;
   text: string;
+  /** The reply of the step that sums it up for the person. */
+  summary?: string;
+  /** The person's task that it is part of, if that was still open. They then hear of it in the reply to that task. */
+  within?: string;
 }
 
 /** A run was sent back. It ends `round`, whatever was under way, and opens a run that had ended. */

@@ -5,7 +5,7 @@ import type { Conclusion, Finish, Revision } from './events.ts';
 
 /** How steps and runs ended, by the id of the run's request. */
 export class WorkflowHistory {
-  readonly conclusions = new PagedMap<Conclusion[]>();
+  readonly conclusions = new PagedMap<(Conclusion & { at: string })[]>();
   readonly finished = new PagedMap<Finish>();
   readonly revisions = new Map<string, Revision[]>();
 

@@ -2,6 +2,7 @@ import type { Feature } from '../../team/live-team.ts';
 import { applyRuns } from './amend.ts';
 import { start } from './commands/start.ts';
 import { WorkflowHistory } from './history.ts';
+import { announceRuns } from './outcomes.ts';
 import { type Pipeline, pipelinesOf } from './pipeline.ts';
 import { driveRuns } from './run-driver.ts';
 
@@ -24,5 +25,5 @@ export const workflows: Feature = {
   amend: applyRuns,
   status: (state) => ({ runs: pipelinesOf(state) }),
   commands: { Workflows: [start] },
-  start: () => ({ duties: [driveRuns] }),
+  start: () => ({ duties: [driveRuns, announceRuns] }),
 };

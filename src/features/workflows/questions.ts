@@ -1,4 +1,5 @@
 import type { Entry } from '../../board/entry.ts';
+import { shortForm } from '../../board/lookup.ts';
 import { claimOf } from '../../board/rulings.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
@@ -10,9 +11,11 @@ export function relayQuestion(team: LiveTeam, state: TeamState, request: Entry, 
   const question = claimOf(task);
   const { from: role, digest, body } = question.ticket;
   const asker = request.ticket.from;
+  const blocked = question.verdict === 'blocked';
+  const how = `The step goes on once you ${blocked ? 'have removed the cause and say so' : 'answer'} with \`agentteam reply ${shortForm(request)} --body TEXT\`.`;
   const text = titled(
-    `${task.holder ?? role} asks about ${request.ticket.title}`,
-    body.trim().replace(/^# Re: .*\n*/, ''),
+    `${task.holder ?? role} ${blocked ? 'is blocked on' : 'asks about'} ${request.ticket.title}`,
+    `${body.trim().replace(/^# Re: .*\n*/, '')}\n\n${how}`,
   );
   const relay = (to: string, fields: Record<string, unknown>): void =>
     team.postOnce(`relay ${question.id} ${digest} ${to}`, () => ({

@@ -1,11 +1,11 @@
 import { type Entry, isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import { stepMarkOf, tasksWithin, wordsOf } from '../../board/system.ts';
-import { currentTasks } from '../../routing/current-tasks.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
-import { interruptTurn } from '../../team/interrupt.ts';
+import { logFault } from '../../support/log.ts';
+import { stopWork, taskAtWork } from '../../team/interrupt.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
-import type { SystemTicket } from '../../team/notes.ts';
+import { nameOf, quote, type SystemTicket, textOf, writeNote } from '../../team/notes.ts';
 import { isPerson, isSystem, SYSTEM, sameAddress } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import type { Revision } from './events.ts';
@@ -45,7 +45,8 @@ export function acceptRevision(team: LiveTeam, state: TeamState, request: Entry)
   const note = unreadRevision(request, state.history);
   const run = note && runOf(request, state);
   if (!note || !run) return false;
-  const { from: by, body, fields } = note.ticket;
+  const { from: by, fields } = note.ticket;
+  const text = textOf(note);
   const named = wordsOf(fields.steps);
   const stale = tasksWithin(request).filter(
     (task) => task !== request && (isUnfinished(task) || task.state === 'blocked'),
@@ -57,17 +58,20 @@ export function acceptRevision(team: LiveTeam, state: TeamState, request: Entry)
       round: run.progress.round,
       note: note.id,
       by,
-      text: body.trim().replace(/^# .*\n*/, ''),
+      text,
       steps: named.length > 0 ? named : buildersOf(run),
       ...(fields.update === true && { update: true as const }),
     },
     ...(request.state === 'cancelled' ? [{ type: 'uncancelled' as const, ticket: request.id }] : []),
     ...(stale.length > 0 ? [{ type: 'cancelled' as const, tickets: stale.map(({ id }) => id), by }] : []),
   );
-  for (const [role, task] of currentTasks(state)) {
-    const runner = stale.includes(task) && team.runners.get(role);
-    if (runner)
-      team.inBackground(`interrupt ${role}`, async () => void (await interruptTurn(team, runner, { goOn: false })));
+  for (const [role, runner] of team.runners) {
+    const about = taskAtWork(runner, stale, state);
+    if (!about) continue;
+    const title = `${nameOf(by)} has revised ${request.ticket.seq}`;
+    const next = 'Stop here and end your turn. Leave the files as they are: the amended work comes as a new task.';
+    writeNote(state.project, { to: role, about, title, body: `${quote(text)}\n\n${next}` });
+    stopWork(team, runner, { now: false }).catch(logFault);
   }
   return true;
 }

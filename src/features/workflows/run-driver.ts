@@ -4,16 +4,17 @@ import { wordsOf } from '../../board/system.ts';
 import type { Step } from '../../config/schema/workflows.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
-import { ADMIN, isPerson, isSystem } from '../../tickets/address.ts';
+import { isSystem } from '../../tickets/address.ts';
 import { ApprovalHistory, isApproved } from '../approvals/index.ts';
 import { CheckHistory, findings } from '../checks/index.ts';
-import type { Conclusion, Finish } from './events.ts';
+import type { Conclusion } from './events.ts';
 import { WorkflowHistory } from './history.ts';
+import { audienceOf } from './outcomes.ts';
 import { relayQuestion } from './questions.ts';
 import { noSuchWorkflow } from './request.ts';
 import { acceptRevision, unreadRevision } from './revisions.ts';
 import { type Run, requestsOf, runOf } from './run.ts';
-import { outcomeText, stepTicket } from './step-tickets.ts';
+import { stepTicket } from './step-tickets.ts';
 
 type StepEnding = Pick<Conclusion, 'outcome' | 'reply' | 'steps' | 'text'>;
 
@@ -22,13 +23,12 @@ export const driveRuns: Duty = (team, state) => {
   for (const request of requestsOf(state)) {
     if (acceptRevision(team, state, request)) continue;
     const finish = state.history.of(WorkflowHistory).finished.get(request.id);
-    if (finish) announce(team, state, request, finish);
     if (finish || !isUnfinished(request) || request.pending || state.now < request.ticket.completeAt) continue;
 
     const run = runOf(request, state);
     const [name = '(none is named)'] = wordsOf(request.ticket.fields.workflow);
     const ending = run ? run.progress.ending : { passed: false, text: noSuchWorkflow(name, state.project) };
-    if (ending) team.record({ type: 'finished', run: request.id, ...ending });
+    if (ending) team.record({ type: 'finished', run: request.id, ...ending, ...audienceOf(request, run) });
     else if (run) advance(team, state, run);
   }
 };
@@ -93,19 +93,4 @@ function endingOf(task: Entry, { history }: TeamState): StepEnding | null {
     reply: reply.id,
     steps: wordsOf(reply.ticket.fields.steps),
   };
-}
-
-function announce(team: LiveTeam, state: TeamState, request: Entry, finish: Finish): void {
-  const { from } = request.ticket;
-  // A revised run ends more than once.
-  const revisions = state.history.of(WorkflowHistory).revisions.get(request.id);
-  const post = (to: string, fields: Record<string, unknown>): void =>
-    team.postOnce(`outcome ${request.id} ${to}${revisions ? ` ${revisions.length}` : ''}`, () => ({
-      answers: request,
-      to,
-      fields,
-      body: outcomeText(request, finish, state),
-    }));
-  post(from, { type: 'reply', verdict: finish.passed ? 'pass' : 'fail' });
-  if (!isPerson(from) && !isSystem(from)) post(ADMIN, { type: 'note' });
 }

@@ -1,8 +1,9 @@
-import { current, type Entry } from '../../board/entry.ts';
+import { current, type Entry, isClosed } from '../../board/entry.ts';
 import { isRun, stepMarkOf, wordsOf } from '../../board/system.ts';
 import type { Workflow } from '../../config/schema/workflows.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { workflowOf } from '../../routing/rules.ts';
+import { isPerson, reaches } from '../../tickets/address.ts';
 import { WorkflowHistory } from './history.ts';
 import { progressOf, type RunProgress } from './run-progress.ts';
 
@@ -20,6 +21,12 @@ export function requestsOf({ board, history }: ProjectState): Entry[] {
   return [...board.values()].filter(
     (entry) => isRun(entry) && !entry.ticket.archived && history.tickets.rulings.has(entry.id),
   );
+}
+
+/** The person's open task for which a role has started this run. */
+export function personsTaskAbove({ parent, ticket }: Entry): Entry | undefined {
+  const isTheirs = parent?.holder && isPerson(parent.ticket.from) && reaches(ticket.from, parent.holder);
+  return isTheirs && !isClosed(parent) ? parent : undefined;
 }
 
 /** Derives a run from the board and the journal alone. Null if its workflow is not in the config. */

@@ -1,14 +1,17 @@
 import { type Entry, threadOf } from '../../board/entry.ts';
 import { changeOf } from '../../board/system.ts';
+import { roleIds } from '../../config/project.ts';
 import { type Step, stepsBefore } from '../../config/schema/workflows.ts';
 import type { PlanInput } from '../../routing/plan-input.ts';
-import { pathOf, quote, type SystemTicket } from '../../team/notes.ts';
-import { isPerson, SYSTEM } from '../../tickets/address.ts';
+import { oneLine } from '../../support/text.ts';
+import { nameOf, pathOf, quote, type SystemTicket, textOf } from '../../team/notes.ts';
+import { isPerson, isSystem, overlap, rolesFor, SYSTEM } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 import { ApprovalHistory, groundsOf } from '../approvals/index.ts';
-import type { Conclusion, Finish } from './events.ts';
+import { amendmentsTo } from './amendments.ts';
+import type { Conclusion } from './events.ts';
 import { WorkflowHistory } from './history.ts';
-import type { Run } from './run.ts';
+import { personsTaskAbove, type Run } from './run.ts';
 import { repliesBehind } from './run-progress.ts';
 
 /** A step's ticket: the request, and links to what the step needs. Nothing more, so that each context stays small. */
@@ -18,20 +21,24 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
   const reads = repliesBehind(step.reads ?? step.needs, progress, workflow);
   const links = (entries: Entry[]): string =>
     [...new Set(entries)].map((entry) => `- ${pathOf(state.project, entry)}`).join('\n');
-  const text = ticket.body.trim().replace(/^# .*\n*/, '');
-  const revisions = state.history.of(WorkflowHistory).revisions.get(request.id) ?? [];
-  const [amendments, latest] = [revisions.filter(({ update }) => !update), revisions.at(-1)];
+  const text = textOf(request);
+  const amendments = amendmentsTo(request, state);
+  const latest = state.history.of(WorkflowHistory).revisions.get(request.id)?.at(-1);
+  // A rejection's reason is among the amendments.
+  const findings = progress.findings.map((it) => (it.outcome === 'rejected' ? { ...it, text: undefined } : it));
+  const asker = isSystem(ticket.from) ? 'This was asked for' : `${nameOf(ticket.from)} asked for this`;
   const parts: [heading: string, text: string][] = [
-    ['Request', text && (ticket.status ? quote(text) : text)],
-    ['Amendments to the request', amendments.map(({ text }) => quote(text)).join('\n\n')],
+    // As a quote, its own headings stay inside this section.
+    ['Request', `${asker}${amendments ? ', before the amendments below' : ''}:\n\n${quote(text || ticket.title)}`],
+    ['Amendments to the request', amendments],
     ['Bring it up to date', latest?.update && latest.round === progress.round - 1 ? quote(latest.text) : ''],
-    ['Read first', reads.map((conclusion) => describe(conclusion, state)).join('\n')],
-    ['Why the work came back', progress.findings.map((conclusion) => describe(conclusion, state)).join('\n')],
-    ['Approved by the person', links(approvedBefore(run, step, state))],
+    ['Read first', reads.map((conclusion) => describeStep(conclusion, state)).join('\n')],
+    ['Why the work came back', findings.map((conclusion) => describeStep(conclusion, state)).join('\n')],
+    ['Approved by the person', approvals(run, step, state)],
     ['Notes from the person', links(notesFor(request, state))],
     ['Your reply', step.role ? replyGuide(run, step) : ''],
   ];
-  const intro = `Step **${step.id}** of the ${ticket.fields.workflow} workflow${progress.round > 1 ? `, round ${progress.round}` : ''}.`;
+  const intro = `Step **${step.id}** of the ${ticket.fields.workflow} workflow for ${ticket.seq}${progress.round > 1 ? `, round ${progress.round}` : ''}.`;
   const body = [intro, step.prompt?.trim(), ...parts.map(([heading, part]) => part && `## ${heading}\n\n${part}`)];
   const first =
     step.needs.length === 0 && ticket.dependsOn.length > 0 && !request.children.some(({ holder }) => holder);
@@ -51,40 +58,36 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
   };
 }
 
-/** The person's notes in the thread, but for those about another change. */
+/** The person's notes in the thread that are about no change. Those about this one are amendments. */
 function notesFor(request: Entry, { board }: PlanInput): Entry[] {
-  return threadOf(board, request).filter(
-    (it) =>
-      it.kind === 'note' &&
-      isPerson(it.ticket.from) &&
-      !it.ticket.fields.revises &&
-      (changeOf(it) ?? request) === request,
-  );
+  return threadOf(board, request).filter((it) => it.kind === 'note' && isPerson(it.ticket.from) && !changeOf(it));
 }
 
-/** What the one who asked gets at the end. */
-export function outcomeText(request: Entry, finish: Finish, state: PlanInput): string {
-  const steps = (state.history.of(WorkflowHistory).conclusions.get(request.id) ?? []).map((conclusion) =>
-    describe(conclusion, state),
-  );
-  return titled(`Re: ${request.ticket.title}`, `${finish.text}\n\n${steps.join('\n')}`);
-}
-
-function describe({ step, outcome, reply, text }: Conclusion, { board, project }: PlanInput): string {
+/** One line of a list, on how a step ended. */
+export function describeStep({ step, outcome, reply, text }: Conclusion, { board, project }: PlanInput): string {
   const entry = board.get(reply ?? '');
-  const line = `- ${step} (${outcome})${entry ? `: ${pathOf(project, entry)}` : ''}`;
+  const line = `- ${step} (${outcome === 'rejected' ? 'rejected by the person' : outcome})${entry ? `: ${pathOf(project, entry)}` : ''}`;
   return text ? `${line}\n\n${quote(text).replace(/^/gm, '  ')}\n` : line;
 }
 
-/** The replies that the person had before them when they approved an earlier step. */
-function approvedBefore({ workflow, progress }: Run, step: Step, { board, history }: PlanInput): Entry[] {
-  return [...stepsBefore(workflow, step.id)]
-    .flatMap((id) => board.get(progress.passed.get(id)?.ticket ?? '') ?? [])
-    .filter(({ id }) => history.of(ApprovalHistory).approved.has(id))
-    .flatMap((task) => groundsOf(task, board));
+/** What the person has approved so far, with the replies that they had before them. */
+function approvals({ workflow, progress }: Run, step: Step, { project, board, history }: PlanInput): string {
+  const before = stepsBefore(workflow, step.id);
+  const earlier = workflow.steps.flatMap(({ id, prompt }) => {
+    const task = before.has(id) && board.get(progress.passed.get(id)?.ticket ?? '');
+    if (!task || !history.of(ApprovalHistory).approved.has(task.id)) return [];
+    const grounds = groundsOf(task, board).map((entry) => `\n  - having been shown ${pathOf(project, entry)}`);
+    return `- The step ${id}${prompt ? ` ("${oneLine(prompt)}")` : ''}${grounds.join('')}`;
+  });
+  const takers = rolesFor(step.role ?? '', roleIds(project));
+  const isGated =
+    step.role && (step.approve || project.roles.some(({ id, approve }) => approve && takers.includes(id)));
+  const own = isGated ? ['- This step, as this ticket words it: it reaches you only once they have approved it'] : [];
+  const lines = [...earlier, ...own];
+  return lines.length > 0 ? `They approved these, and nothing beyond them:\n\n${lines.join('\n')}` : '';
 }
 
-function replyGuide({ workflow, progress }: Run, step: Step): string {
+function replyGuide({ request, workflow, progress }: Run, step: Step): string {
   const hasNoReply = (id: string): boolean => !workflow.steps.find((other) => other.id === id)?.role;
   const follows = (other: Step): boolean =>
     other.needs.some(
@@ -92,7 +95,15 @@ function replyGuide({ workflow, progress }: Run, step: Step): string {
     );
   const optional = workflow.steps.filter((other) => other.when !== undefined && follows(other)).map(({ id }) => id);
   const owners = step.on_fail.filter((id) => !progress.skipped.has(id));
+  const above = personsTaskAbove(request);
   return [
+    step.summary &&
+      `If you pass it, the person reads your reply as the summary of this change, so write it for them, and write no other.`,
+    step.summary &&
+      above &&
+      step.role &&
+      overlap(step.role, request.ticket.from) &&
+      `Once all of ${above.ticket.seq} has passed, it is answered for you with your summaries.`,
     step.sections.length > 0 && `It must have the headings ${step.sections.join(', ')}.`,
     optional.length > 0 &&
       `These steps run only if you name them: ${optional.join(', ')}. Add \`--steps NAME\` for each that is needed.`,

@@ -8,7 +8,7 @@ import { goToAttention } from './attention.ts';
 import type { Binding } from './binding.ts';
 import { startChange } from './changes.ts';
 import { reassignRole } from './reassign.ts';
-import { newTicket } from './write.ts';
+import { newTicket, tellRole } from './write.ts';
 
 export const TEAM_BINDINGS: Binding[] = [
   { id: 'new-change', keys: ['c'], summary: 'start a change', hint: 'change', run: startChange },
@@ -47,6 +47,7 @@ export const TEAM_BINDINGS: Binding[] = [
     summary: 'go to another project, the one that needs you first',
     run: goToProject,
   },
+  { id: 'tell', keys: ['m'], summary: 'tell this role something, even while it works', run: onRole(tellRole) },
   { id: 'interrupt', keys: ['i'], summary: "interrupt this role's turn", run: onRole(interruptRole) },
   { id: 'restart', keys: ['R'], summary: "restart this role's agent", run: onRole(restartRole) },
   {

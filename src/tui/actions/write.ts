@@ -5,6 +5,13 @@ import type { Field } from '../dialogs/form.tsx';
 import { renderMarkdown } from '../markdown.ts';
 import { attempt, openDialog, type Ui } from '../ui.ts';
 
+const INTERRUPTING = 'now, interrupting its turn';
+const UNINTERRUPTED = 'as soon as it can hear';
+const TELL_FIELDS: Field[] = [
+  { name: 'text', label: 'Text', value: '', multiline: true },
+  { name: 'when', label: 'When', value: UNINTERRUPTED, choices: [UNINTERRUPTED, INTERRUPTING] },
+];
+
 export function newTicket(ui: Ui, body = ''): void {
   const { snapshot, lastPane } = ui.store.getState();
   const roles = snapshot.status.roles.map(({ id }) => id);
@@ -46,6 +53,12 @@ export function answerTicket(ui: Ui, id: string): void {
     ui.store.setState(({ dialog }) => ({ dialog: dialog?.holdsDraft && !dialog.fullScreen ? { ...dialog } : dialog }));
     return undefined;
   });
+}
+
+export function tellRole(ui: Ui, { id: role }: { id: string }): void {
+  const tell = async ({ text, when }: Record<string, string>): Promise<string> =>
+    (await ui.command<{ next: string }>('tell', { role, text, now: when === INTERRUPTING })).next;
+  openDialog(ui, commandForm(ui, { title: `Tell ${role}`, fields: TELL_FIELDS }, tell));
 }
 
 async function write(ui: Ui, command: string, input: Record<string, string>): Promise<string> {

@@ -62,7 +62,9 @@ test('one screen shows the request, the replies and their checks; one key reject
   screen.press('C-b', 'a');
   await screen.waitFor('Count in Redis');
   screen.press('y');
-  expect((await files.given('build:')).ticket.body).toMatch(new RegExp(`## Approved by the person\\s+- .*${plan.id}`));
+  expect((await files.given('build:')).ticket.body).toMatch(
+    new RegExp(`## Approved by the person.*- The step .*having been shown \\S*${plan.id}`, 's'),
+  );
 });
 
 test('an approved task that is rewritten, in hand or after it is done, needs a new approval', async () => {

@@ -23,7 +23,7 @@ describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
   test('an edit made while the check runs is checked, and so is a second claim after a pass', async () => {
     const team = await start(isolation);
     await team.command('tell', { role: 'DEV01', text: 'Also log it' });
-    await team.role('DEV01').waitForPrompt('needs no answer');
+    await team.role('DEV01').waitForPrompt('from the person');
     team.edit('DEV01', { 'code.txt': 'broken\n' });
     team.go();
     const repair = await team.handed('Repair 001');

@@ -61,7 +61,10 @@ test('a missing or hanging check has failed, and so has a task that is only mark
   expect(isRunning(Number(readFileSync(join(team.root, 'hang.pid'), 'utf8')))).toBe(false);
   expect((await team.status()).attention.filter(({ key }) => key.startsWith('failed:'))).toHaveLength(3);
   for (const note of told) await team.waitForReceipt(note);
-  expect(team.role('PM01').prompts.filter((prompt) => !prompt.includes('SYSTEM-to-PM01'))).toEqual([]);
+  const received = team
+    .journal()
+    .flatMap(({ type, role, tickets }) => (type === 'delivered' && role === 'PM01' ? tickets : []));
+  expect(received.filter(({ id }) => !id.includes('SYSTEM-to-PM01'))).toEqual([]);
 });
 
 test('a check that a dead server left running is ended, though not by a copy of the project, and run again', async () => {

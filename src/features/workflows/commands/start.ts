@@ -1,7 +1,10 @@
 import * as z from 'zod';
 import { requireTicket } from '../../../board/lookup.ts';
+import type { Project } from '../../../config/project.ts';
+import { workflowsOf } from '../../../config/solo.ts';
 import { defineCommand } from '../../../team/command.ts';
-import { bodyOption, sent } from '../../../team/command-arguments.ts';
+import { bodyOption, printSent, sent } from '../../../team/command-arguments.ts';
+import { isPerson, reaches } from '../../../tickets/address.ts';
 import { requestRun, stackedOn } from '../request.ts';
 
 export const start = defineCommand({
@@ -24,7 +27,19 @@ export const start = defineCommand({
       parent: parent && requireTicket(records().board, parent).id,
       ...(after !== undefined && stackedOn(records().board, after)),
     };
-    return sent(project, requestRun(project, { from: caller, workflow, title, body, fields }));
+    const written = requestRun(project, { from: caller, workflow, title, body, fields });
+    return { ...sent(project, written), next: isPerson(caller) ? undefined : afterStart(project, workflow, caller) };
   },
-  print: ({ file }) => file,
+  print: printSent,
 });
+
+function afterStart(project: Project, workflow: string, caller: string): string {
+  const steps = workflowsOf(project)[workflow]?.steps ?? [];
+  const own = steps.filter(({ role }) => role && reaches(role, caller));
+  const comes = [
+    ...(own.length > 0 ? [`Your steps (${own.map(({ id }) => id).join(', ')})`, 'questions'] : ['Questions']),
+    own.some(({ summary }) => summary) ? 'a failure' : 'the outcome',
+  ];
+  const list = `${comes.slice(0, -1).join(', ')} and ${comes.at(-1)}`;
+  return `It now runs by itself. ${list} come as prompts, so end your turn when you have started all that you can.`;
+}
