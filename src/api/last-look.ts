@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { stateFile } from './runtime.ts';
 import type { Status } from './status.ts';
 
-/** When the person last had a project's screen open, and what the team had spent by then. */
+/** When the person last used a project's screen, and what the team had spent by then. */
 export interface LastLook {
   at: number;
   tokens: number;

@@ -13,7 +13,7 @@ export const RECAP_PARTS = ['landed', 'done', 'failed', 'ready', 'stuck'] as con
 
 /** As `recap --json` prints it. Fields may be added, and are never removed or changed. */
 export interface Recap extends Record<(typeof RECAP_PARTS)[number], RecapEntry[]> {
-  /** When the person last had the screen open. Null if they never have. */
+  /** When the person last used the screen. Null if they never have. */
   since: number | null;
   tokens: { total: number; partial: boolean } | null;
   cost: { dollars: number; partial: boolean } | null;

@@ -116,7 +116,6 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
   server.store.subscribe((news) => store.setState((state) => withNews(state, { ...news, now: Date.now() })));
   rpc.onNotification(contract.stopping, () => {
     server.close();
-    noteLeaving();
     store.setState({ serverTrouble: 'Stopping the team…', message: null });
   });
   rpc.onNotification(threads.resized, (first) => {

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { INITIAL_LAYOUT, PRESETS, tiledRoles } from '../../src/api/layout.ts';
 import { arrange, TREE } from '../../src/tui/layout.ts';
+import { restingRoles } from '../../src/tui/tiling/resting.ts';
 
 const idsOf = (count: number) => Array.from({ length: count }, (_, index) => `DEV${index}`);
 
@@ -73,4 +74,10 @@ test.each([
   const { tiles, tabs } = arrange(wishes(order, { resting: order.slice(1).reverse() }), { cols, rows });
   expect(tabs).toBe(false);
   expect(tiles.filter(({ height }) => height === 1).map(({ id }) => id)).toEqual(order.slice(count - folded));
+});
+
+test("a pool's stopped roles may fold at any time, and idle ones only beside work", () => {
+  const team = (...states: string[]) => states.map((state, index) => ({ id: `DEV${index}`, state, ticket: null }));
+  expect(restingRoles(team('idle', 'stopped', 'idle', 'starting'), [])).toEqual(['DEV1']);
+  expect(restingRoles(team('idle', 'stopped', 'idle', 'working'), [])).toEqual(['DEV1', 'DEV2', 'DEV0']);
 });

@@ -8,7 +8,7 @@ import { currentStatus } from './current-status.ts';
 
 export const recap = defineCommand({
   name: 'recap',
-  summary: 'Say what landed, failed, is ready or is stuck since you last had the screen open',
+  summary: 'Say what landed, failed, is ready or is stuck since you last used the screen',
   where: 'files',
   readOnly: true,
   input: z.object({}),

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { connect } from '../../api/client.ts';
+import { type Client, connect } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { knownRoots } from '../../api/runtime.ts';
 import { oneLine } from '../../support/text.ts';
@@ -23,9 +23,10 @@ export async function followProjects(ui: Ui): Promise<void> {
   const own = ui.store.getState().snapshot.status.project;
   // From a pane of a team, that team's screen would draw itself.
   const around = process.env[TAG_VARIABLE] && process.env.AGENTTEAM_PROJECT;
+  const clients = new Map<string, Client>();
   for (; ; await sleep(POLL_MS)) {
     const roots = knownRoots().filter((root) => root !== own && root !== around);
-    const answers = await Promise.all(roots.map((root) => ask(root).catch(() => null)));
+    const answers = await Promise.all(roots.map((root) => ask(root, clients).catch(() => null)));
     const projects = answers.filter((project) => project !== null);
     if (!isDeepStrictEqual(projects, ui.store.getState().projects)) ui.store.setState({ projects });
   }
@@ -45,9 +46,14 @@ export function goToProject(ui: Ui): void {
   else openDialog(ui, picker('Go to the project', choices));
 }
 
-async function ask(root: string): Promise<OtherProject | null> {
-  const client = await connect(root);
+/** Connections are kept, as making one costs more than the question. */
+async function ask(root: string, clients: Map<string, Client>): Promise<OtherProject | null> {
+  const client = clients.get(root) ?? (await connect(root));
   if (!client) return null;
-  const needsYou = await client.rpc.sendRequest(contract.inboxSize).finally(client.close);
-  return client.server.protocol === contract.PROTOCOL ? { root, name: oneLine(basename(root)), needsYou } : null;
+  if (!clients.has(root)) void client.closed.then(() => clients.delete(root));
+  clients.set(root, client);
+  if (client.server.protocol !== contract.PROTOCOL) return null;
+  // A server that is stuck must not hold up the news of the others.
+  const needsYou = await Promise.race([client.rpc.sendRequest(contract.inboxSize), sleep(POLL_MS, 0)]);
+  return { root, name: oneLine(basename(root)), needsYou };
 }

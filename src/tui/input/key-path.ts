@@ -19,7 +19,7 @@ export interface KeyTargets {
 export class KeyPath {
   route: Route = { focus: '', direct: false, count: 0 };
   /** When the person last pressed a key or a button. */
-  usedAt = 0;
+  usedAt: number = Date.now();
   readonly #prefix: string;
   readonly #targets: KeyTargets;
   #count = 0;
