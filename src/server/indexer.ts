@@ -1,5 +1,5 @@
 import { type Board, type Entry, isUnfinished } from '../board/entry.ts';
-import { awaitsPerson } from '../board/unread.ts';
+import { awaitsAnswer, awaitsPerson } from '../board/unread.ts';
 import type { WorkingSet } from '../board/working-set.ts';
 import type { JournalPosition } from '../journal/position.ts';
 import { currentTasks } from '../routing/current-tasks.ts';
@@ -74,6 +74,7 @@ export function neededIn(state: TeamState, features: readonly Feature[]): (entry
     entry.pending !== null ||
     undelivered.has(entry) ||
     awaitsPerson(history, entry) ||
+    awaitsAnswer(history, entry) ||
     // A reply from before its task's approval never settles, and is withheld.
     (!entry.settled && !entry.withheld) ||
     now < entry.ticket.completeAt ||
