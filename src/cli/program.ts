@@ -3,8 +3,10 @@ import { callerOfProcess, execute } from '../commands/execute.ts';
 import { declare, inputOf } from '../commands/syntax.ts';
 import { COMMAND_GROUPS } from '../commands/table.ts';
 import { version } from '../support/install.ts';
+import { findRoot } from '../support/project-root.ts';
 import { inert } from '../support/text.ts';
 import type { Command } from '../team/command.ts';
+import { isPerson } from '../tickets/address.ts';
 import { readBody } from './body.ts';
 import { completeAmong, completion } from './completion/commands.ts';
 import { demo, demoAgent } from './demo.ts';
@@ -52,7 +54,9 @@ export function withDefaultCommand(args: string[]): string[] {
 async function run(command: Command, given: Record<string, unknown>): Promise<void> {
   const write = (text: string): void => void process.stdout.write(text);
   const caller = callerOfProcess();
-  const output = await execute(command, await readBody(given, caller), {
+  const input = await readBody(given, caller);
+  if (command.name === 'do' && isPerson(caller) && command.input.safeParse(input).success) await ensureTeam(given);
+  const output = await execute(command, input, {
     caller,
     cwd: process.cwd(),
     write,
@@ -60,6 +64,14 @@ async function run(command: Command, given: Record<string, unknown>): Promise<vo
   if (command.print) write(`${given.json ? toJson(output) : toText(command, command.print(output, given))}\n`);
   if (command.failed?.(output)) process.exitCode = 1;
   if (command.exitCode) process.exitCode = command.exitCode(output, given);
+}
+
+/** `do` needs no `init` before it. What it chose goes to standard error, so that `--json` prints only its result. */
+async function ensureTeam({ agent }: { agent?: string }): Promise<void> {
+  if (findRoot(process.cwd())) return;
+  const { createDefaultTeam } = await import('../commands/init/default-team.ts');
+  const chosen = await createDefaultTeam(process.cwd(), agent);
+  if (chosen) process.stderr.write(`${inert(chosen)}\n\n`);
 }
 
 function toText({ colour }: Command, printed: string): string {

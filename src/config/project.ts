@@ -1,6 +1,6 @@
-import { basename, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { UserError } from '../support/errors.ts';
-import { CONFIG_FILE } from '../support/project-root.ts';
+import { configFileOf } from '../support/project-root.ts';
 import { suggest } from '../support/text.ts';
 import { familyOf, sameAddress } from '../tickets/address.ts';
 import { type Workspace, workspaceAt } from '../tickets/workspace.ts';
@@ -42,7 +42,7 @@ export interface ProjectPart extends ConfigPart {
 }
 
 export function readProject(root: string, features: readonly ProjectPart[]): Project {
-  return projectWith(root, readSettings(join(root, CONFIG_FILE), configSchemaFor(features)), features);
+  return projectWith(root, readSettings(configFileOf(root), configSchemaFor(features)), features);
 }
 
 export function projectWith(root: string, written: Config, features: readonly ProjectPart[]): Project {

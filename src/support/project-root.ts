@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UserError } from './errors.ts';
+import { gitFolderOf } from './git-folder.ts';
 
 export const CONFIG_FILE = '.agentteamrc';
 
@@ -16,7 +17,21 @@ export function requireRoot(folder: string): string {
   return root;
 }
 
-function search(folder: string): string | null {
-  if (existsSync(join(folder, CONFIG_FILE))) return realpathSync(folder);
-  return dirname(folder) === folder ? null : search(dirname(folder));
+/** The config that a project goes by: its own, or else the one that `do` wrote for it. */
+export function configFileOf(root: string): string {
+  const own = join(root, CONFIG_FILE);
+  const other = existsSync(own) ? null : privateConfigFile(root);
+  return other && existsSync(other) ? other : own;
+}
+
+/** Where `do` keeps the config of a checkout that has none. Null for a folder that is not the top of one. */
+export function privateConfigFile(root: string): string | null {
+  const gitFolder = gitFolderOf(root);
+  return gitFolder && join(gitFolder, 'agentteam', CONFIG_FILE);
+}
+
+/** What `do` chose for one repository says nothing of another that lies inside it. */
+function search(folder: string, inSameRepository = true): string | null {
+  if (existsSync(inSameRepository ? configFileOf(folder) : join(folder, CONFIG_FILE))) return realpathSync(folder);
+  return dirname(folder) === folder ? null : search(dirname(folder), inSameRepository && !gitFolderOf(folder));
 }

@@ -1,5 +1,6 @@
-import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { gitFolderOf } from '../support/git-folder.ts';
 
 /**
  * The folder for what must outlive `git clean`, `stash`, `reset` and `switch`. In a checkout it is inside git's own
@@ -13,19 +14,6 @@ export function stateFolder({ root, logs }: { root: string; logs: string }): str
       return existsSync(folder) || isWritable(gitFolder) ? folder : logs;
     }
     if (dirname(top) === top) return logs;
-  }
-}
-
-/** In a linked worktree or a submodule, `.git` is a file that names the folder. */
-function gitFolderOf(top: string): string | null {
-  const path = join(top, '.git');
-  try {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const folder = stats?.isFile() ? resolve(top, readFileSync(path, 'utf8').replace('gitdir:', '').trim()) : path;
-    return stats && existsSync(join(folder, 'HEAD')) ? folder : null;
-  } catch {
-    // A sandbox may hide it.
-    return null;
   }
 }
 

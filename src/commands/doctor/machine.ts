@@ -9,7 +9,7 @@ import { loadProject } from '../../features/load.ts';
 import { UserError } from '../../support/errors.ts';
 import { packageRoot } from '../../support/install.ts';
 import { explain } from '../../support/native-modules.ts';
-import { CONFIG_FILE, requireRoot } from '../../support/project-root.ts';
+import { configFileOf, requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
 import type { Finding } from './doctor.ts';
 
@@ -25,7 +25,7 @@ export async function checkProject(cwd: string): Promise<{ project?: Project; fi
     const project = loadProject(requireRoot(cwd));
     for (const role of project.roles) instructionsFor(project, role);
     loaded.project = project;
-    return `${join(project.root, CONFIG_FILE)}, ${plural(project.roles.length, 'role')}`;
+    return `${configFileOf(project.root)}, ${plural(project.roles.length, 'role')}`;
   });
   const { project } = loaded;
   return { project, findings: project ? [config, await attempt('folders', () => tryFolders(project))] : [config] };

@@ -1,13 +1,12 @@
 import * as z from 'zod';
 import { preexistingTickets } from '../../board/preexisting-tickets.ts';
 import { roleIds } from '../../config/project.ts';
-import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
 import { loadProject, readAllRecords } from '../../features/load.ts';
 import { JournalWriter } from '../../journal/journal.ts';
 import { placeJournal } from '../../journal/location.ts';
 import { columns } from '../../support/columns.ts';
-import { UserError } from '../../support/errors.ts';
-import { plural, suggest } from '../../support/text.ts';
+import { configFileOf, privateConfigFile } from '../../support/project-root.ts';
+import { plural } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
 import { prepareLogs } from '../../tickets/workspace.ts';
 import type { Adopted } from './adopt.ts';
@@ -39,22 +38,18 @@ export const init = defineCommand({
         "the command that a builder's work must pass, or none (default: the project's tests, if they pass now)",
       ),
   }),
-  async run({ team, agent: chosen, check }, { cwd }): Promise<Outcome> {
-    const { installedAgents, profileFor } = await import('../../agents/registry.ts');
-    const installed = installedAgents();
-    const agent = chosen === undefined ? (installed[0] ?? 'claude') : BUILT_IN_AGENTS.find((name) => name === chosen);
-    if (!agent) throw new UserError(`There is no agent ${chosen}. ${suggest(chosen ?? '', BUILT_IN_AGENTS)}`);
-
-    const wanted = chosen ? [agent] : BUILT_IN_AGENTS;
-    const advice = [
-      chosen ? `${agent} is not installed. Get it with:` : 'No coding agent is installed. Get one with:',
-      ...wanted.map((name) => `  ${profileFor(name, {}).install}`),
-      'Meanwhile, `agentteam demo` shows a scripted team at work and needs no account.',
-    ].join('\n');
+  async run(wishes, call): Promise<Outcome> {
+    const { cwd } = call;
+    const { agent, advice } = (await import('./choose-agent.ts')).chooseAgent(wishes.agent);
+    const config = configFileOf(cwd);
+    if (config === privateConfigFile(cwd)) {
+      const files = await (await import('./adopt-default-team.ts')).adoptDefaultTeam(config, wishes, call);
+      return { ...files, held: [], agent: loadProject(cwd).config.agent, advice: wishes.agent ? advice : null };
+    }
     const [{ adopt }, { setUpTeam }] = await Promise.all([import('./adopt.ts'), import('./set-up-team.ts')]);
-    const adopted = team === undefined ? adopt(cwd, agent) : null;
-    const files = adopted ? { ...adopted, notes: [] } : await setUpTeam(cwd, { team, agent, check });
-    return { ...files, held: takeStock(cwd), agent, advice: installed.includes(agent) ? null : advice };
+    const adopted = wishes.team === undefined ? adopt(cwd, agent) : null;
+    const files = adopted ? { ...adopted, notes: [] } : await setUpTeam(cwd, { ...wishes, agent });
+    return { ...files, held: takeStock(cwd), agent, advice };
   },
   print: ({ created, kept, workspace, roles = [], held, agent, advice, notes }) =>
     [

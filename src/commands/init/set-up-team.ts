@@ -12,10 +12,10 @@ import { type Choices, configFor, copyTeam, type Scaffolded } from './scaffold.t
 import { survey } from './survey.ts';
 import { findTeam } from './templates.ts';
 
-const DEFAULT_TEAM = 'delivery';
+export const DEFAULT_TEAM = 'delivery';
 const TRIAL_MS = 120_000;
 
-interface Wishes {
+export interface Wishes {
   team?: string;
   agent: string;
   /** A command, or `none`. */

@@ -55,9 +55,12 @@ export function ticketsSeenFrom(
 
 /** Outside the project, where its test runner does not find a second copy and `git clean` cannot reach. */
 export function worktreeOf(root: string, role: string): string {
-  const data = process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
   const project = `${basename(root)}-${createHash('sha256').update(root).digest('hex').slice(0, 8)}`;
-  return join(data, 'agentteam', 'worktrees', project, role);
+  return join(dataFolder(), 'worktrees', project, role);
+}
+
+export function dataFolder(): string {
+  return join(process.env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'agentteam');
 }
 
 function checkoutAbove(folder: string): string | null {

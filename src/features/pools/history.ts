@@ -1,4 +1,5 @@
 import type { JournalLine } from '../../journal/event.ts';
+import { PagedMap } from '../../support/pages.ts';
 
 declare module '../../journal/event.ts' {
   interface JournalEvents {
@@ -13,9 +14,9 @@ const RECENT = 50;
 /** What each conversation has been about. */
 export class ConversationHistory {
   /** The ids of the last tickets that each conversation was given, in order. */
-  readonly recent = new Map<string, string[]>();
+  readonly recent = new PagedMap<string[]>();
   /** The conversation to which each ticket last went. */
-  readonly ofTicket = new Map<string, string>();
+  readonly ofTicket = new PagedMap<string>();
   /** The conversation of each role's last launch. */
   readonly launched = new Map<string, string>();
 
