@@ -1,4 +1,4 @@
-import { chmodSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gitIn, lines } from '../git/repository.ts';
@@ -61,4 +61,20 @@ test('two roles edit one file side by side, and nothing reaches the person befor
   expect(team.git('status', '--porcelain')).toBe('?? ai_team/tasks/\n?? mine.txt');
   expect((await team.command('undo', { ticket: root.id, thread: true, yes: true })).branch).toBeNull();
   expect(team.read('a.txt')).toBe(lines());
+});
+
+test('the worktree of a role that left long ago is removed, and its work is kept', async () => {
+  const team = await startInRepository({ roles: ['DEV01', 'OLD01', 'NEW01'], config: { isolation: 'worktree' } });
+  for (const role of ['OLD01', 'NEW01']) await team.waitForState(role, 'idle');
+  await team.json('down');
+  const [old, recent] = [team.folderOf('OLD01'), team.folderOf('NEW01')];
+  team.edit('OLD01', { 'left.txt': 'left behind' });
+  utimesSync(team.git('-C', old, 'rev-parse', '--git-path', 'index'), 0, 0);
+  writeFileSync(join(team.root, '.agentteamrc'), team.read('.agentteamrc').replace(/^ +(?:OLD|NEW)01.*\n/gm, ''));
+  await team.json('up');
+
+  const { text } = await team.waitForNotice('OLD01 changed files');
+  await expect.poll(() => existsSync(old), { timeout: 20_000 }).toBe(false);
+  expect(team.git('show', `${/agentteam\/\S+/.exec(text)[0]}:left.txt`)).toBe('left behind');
+  expect(existsSync(recent)).toBe(true);
 });

@@ -34,7 +34,9 @@ export async function adoptDefaultTeam(file: string, wishes: Partial<Wishes>, ca
   // Two sets of tickets would have the same numbers, and two journals cannot be joined.
   const moves = !existsSync(home) && !existsSync(workspaceAt(home).journal);
   const moved = (path: unknown): unknown =>
-    moves && typeof path === 'string' && path.startsWith(`${old}/`) ? relative(root, join(home, relative(old, path))) : path;
+    moves && typeof path === 'string' && path.startsWith(`${old}/`)
+      ? relative(root, join(home, relative(old, path)))
+      : path;
   const { workspace: _, roles, ...settings } = parse(readText(file));
   const members = Object.entries<Record<string, unknown> | null>(roles).map(([id, role]) => [
     id,

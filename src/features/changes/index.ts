@@ -25,6 +25,7 @@ import { moveRole, moveRolesBack } from './placement.ts';
 import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
+import { removeUnusedWorktrees } from './unused-worktrees.ts';
 
 declare module '../../api/status.ts' {
   interface Status {
@@ -67,6 +68,7 @@ export const changes: Feature = {
         mendLinks,
         saveAtRest(),
         tidyDaily(),
+        removeUnusedWorktrees(),
         runMergeSteps,
         finishChanges,
         cleanUpChanges(),

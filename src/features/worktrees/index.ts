@@ -3,4 +3,4 @@
 
 export { copiedInto } from './preparation-file.ts';
 export { isSetUp, prepareFor, SetupError, setUp, type Workplace } from './prepare.ts';
-export { removeSpareWorktree, spareWorktreeOf, withSpareWorktree } from './spare.ts';
+export { removeSpareWorktree, spareNameOf, spareWorktreeOf, withSpareWorktree } from './spare.ts';

@@ -72,6 +72,11 @@ async function keepEdits(worktree: Repository): Promise<void> {
   if (work) await keepTree(worktree, work.tree, `Edits in ${worktree.top}`, await git(worktree, ['rev-parse', 'HEAD']));
 }
 
+/** What a worktree with this folder name is for, or null if it is a role's. */
+export function spareNameOf(folder: string): string | null {
+  return folder.startsWith(SPARE_PREFIX) ? folder.slice(SPARE_PREFIX.length) : null;
+}
+
 export function spareWorktreeOf({ root }: Project, name: string): string {
   return worktreeOf(root, SPARE_PREFIX + name);
 }
