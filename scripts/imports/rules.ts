@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 /** The folders of `src/`, lowest floor first. A folder may import its own floor and those below. */
 const FLOORS = [
   ['support'],
-  ['tickets', 'config', 'journal', 'terminal', 'git'],
+  ['tickets', 'config', 'journal', 'terminal', 'git', 'forge'],
   ['board', 'agents'],
   ['routing', 'api'],
   ['host', 'team'],

@@ -9,6 +9,31 @@ export interface Diff {
   patch: string;
 }
 
+export interface Stat {
+  files: number;
+  /** Lines. A binary file has none. */
+  added: number;
+  removed: number;
+}
+
+export async function statOf(repository: Repository, { from, to }: Change): Promise<Stat> {
+  const output = await git(repository, [
+    'diff-tree',
+    '-r',
+    '--numstat',
+    '--find-renames',
+    from,
+    to,
+    ...scope(repository),
+  ]);
+  const rows = output
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split('\t'));
+  const total = (column: number): number => rows.reduce((sum, row) => sum + (Number(row[column]) || 0), 0);
+  return { files: rows.length, added: total(0), removed: total(1) };
+}
+
 /** Changes, oldest first, as one patch. If one builds on an edit that is none of them, they follow each other in it. */
 export async function diffOf(repository: Repository, changes: Change[]): Promise<Diff> {
   const [first] = changes;

@@ -4,7 +4,7 @@ import { type Project, type Role, roleIds } from '../config/project.ts';
 import type { Rules } from '../config/schema/rules.ts';
 import type { Step, Workflow } from '../config/schema/workflows.ts';
 import { workflowsOf } from '../config/solo.ts';
-import { rolesFor } from '../tickets/address.ts';
+import { isPerson, isSystem, rolesFor } from '../tickets/address.ts';
 
 interface Context {
   project: Project;
@@ -34,7 +34,11 @@ export function rolesOf(task: Entry, project: Project): Role[] {
 
 export function workflowOf(run: Entry, project: Project): Workflow | undefined {
   const [name, workflows] = [String(run.ticket.fields.workflow), workflowsOf(project)];
-  return Object.hasOwn(workflows, name) ? workflows[name] : undefined;
+  const workflow = Object.hasOwn(workflows, name) ? workflows[name] : undefined;
+  const { from } = run.ticket;
+  if (!workflow?.steps.some(({ pr }) => pr) || isPerson(from) || isSystem(from)) return workflow;
+  // Nothing is pushed on a role's word alone.
+  return { ...workflow, steps: workflow.steps.map((step) => (step.pr ? { ...step, approve: true } : step)) };
 }
 
 export function stepOf(task: Entry, { project, board }: Context): Step | undefined {

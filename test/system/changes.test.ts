@@ -236,7 +236,7 @@ test('--agent is for one change, and --wait with no terminal stops at a dialog',
 test('do refuses what it cannot build, before it starts anything', async () => {
   const team = makeBuilders({ roles: ['DEV01'] });
   for (const [args, message] of [
-    [['do', ' '], 'say what you want'],
+    [['do', ' '], 'Say what you want'],
     [['do', 'X', '--base', 'mian'], 'There is no branch or commit mian'],
     [['do', 'X', '--agent', 'clade'], 'Did you mean claude?'],
     [['do', 'X', '--workflow', 'big'], 'There is no workflow big'],

@@ -66,6 +66,11 @@ function tell(line: JournalLine, subject: string): string | null {
       return line.results.length > 0 ? `its head ${short(line.head)} ${checks(line.results)}` : null;
     case 'change-merged':
       return `it was merged as ${short(line.commit)}`;
+    case 'change-published': {
+      const { state, url, head, remote, branch } = line.publication;
+      if (state === 'merged' || state === 'closed') return `its pull request was ${state}`;
+      return state === 'open' ? `${url} has ${short(head)}` : `${short(head)} was pushed as ${remote}/${branch}`;
+    }
     case 'change-restacked':
       return `it was moved onto ${line.after ?? 'its base'}`;
     case 'change-conflicted':

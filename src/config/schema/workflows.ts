@@ -9,7 +9,7 @@ const step = z.strictObject({
     .string()
     .regex(/^[A-Za-z][\w-]*$/, 'use letters, digits and hyphens, such as code-review')
     .describe('The name of the step'),
-  role: z.string().optional().describe('Who does it. A step with no role is an approval or a merge'),
+  role: z.string().optional().describe('Who does it. A step with no role is an approval, a merge or a pull request'),
   prompt: z.string().optional().describe('What its ticket asks for, beside the request'),
   needs: strings.optional().describe('The steps that must pass first. The step before it when absent'),
   reads: strings.optional().describe('The steps whose replies its ticket links to. Its needs when absent'),
@@ -31,6 +31,11 @@ const step = z.strictObject({
     .describe(
       'With `merge`: the steps that it goes back to if it conflicts, or the result fails a check. With none, the run fails',
     ),
+  pr: z
+    .boolean()
+    .default(false)
+    .describe('Push the change and open its pull request. In a run that a role started, it always needs approval'),
+  draft: z.boolean().default(false).describe('With `pr`: open it as a draft'),
   ...ruleKeys,
 });
 
@@ -90,11 +95,16 @@ export function checkWorkflows(workflows: Record<string, Workflow>, roles: strin
 function checkPerformer(it: Step, roles: string[], fault: (key: string, message: string) => void): void {
   if (!it.merge && (it.squash || it.on_conflict.length > 0))
     fault(it.squash ? 'squash' : 'on_conflict', 'this is for a step with `merge: true`');
+  if (it.draft && !it.pr) fault('draft', 'this is for a step with `pr: true`');
+  if (it.merge && it.pr) fault('pr', 'a step either merges or opens a pull request');
   if (it.role === undefined) {
-    if (!it.approve && !it.merge) fault('id', 'a step needs a role, `approve: true` or `merge: true`');
+    if (!it.approve && !it.merge && !it.pr)
+      fault('id', 'a step needs a role, `approve: true`, `merge: true` or `pr: true`');
     if (it.check.length > 0) fault('check', 'a check runs when a role is done, so this step needs a role');
   } else if (it.merge) {
     fault('merge', 'agentteam does the merge itself, so this step takes no role');
+  } else if (it.pr) {
+    fault('pr', 'agentteam opens the pull request itself, so this step takes no role');
   } else if (rolesFor(it.role, roles).length === 0) {
     fault('role', `there is no role ${it.role}. ${suggest(it.role, roles)}`);
   }

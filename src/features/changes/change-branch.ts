@@ -3,8 +3,10 @@ import type { History } from '../../board/history.ts';
 import { changeOf, isRun } from '../../board/system.ts';
 import { checkedOutAt, tipOf } from '../../git/branches.ts';
 import { asOurselves, commitTree, isAncestor, mergeBase } from '../../git/commits.ts';
+import { statOf } from '../../git/diff.ts';
 import { type Repository, resolve } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
+import type { JournalEvent } from '../../journal/event.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { UserError } from '../../support/errors.ts';
 import type { ChangeRecord, Landing } from './change-history.ts';
@@ -16,6 +18,7 @@ import { refName, threadBranch } from './project.ts';
 
 const STARTS = 'refs/agentteam/starts';
 export const MERGES = 'refs/agentteam/merges';
+const PUBLICATIONS = 'refs/agentteam/publications';
 
 /** A change's own commits are those from `start` to `head`. */
 export interface Span {
@@ -58,6 +61,16 @@ export function mergeRef(repository: Repository, change: string): string {
   return `${MERGES}/${refName(repository, change)}`;
 }
 
+export function publicationRef(repository: Repository, change: string): string {
+  return `${PUBLICATIONS}/${refName(repository, change)}`;
+}
+
+/** A remote's copy of a branch, such as `origin/main`, that has this commit. */
+export async function remoteBaseWith(repository: Repository, branch: string, commit: string): Promise<string | null> {
+  const args = ['for-each-ref', '--count=1', '--format=%(refname:strip=2)', `--contains=${commit}`];
+  return (await git(repository, [...args, `refs/remotes/*/${branch}`])) || null;
+}
+
 /** Where the base is now. If it has been deleted, the person's HEAD stands in. */
 export async function baseTip(repository: Repository, { base }: Pick<ChangeRecord, 'base'>): Promise<string> {
   for (const name of [`refs/heads/${base}`, base, 'HEAD']) {
@@ -91,6 +104,12 @@ export async function setSpan(
   await git(repository, ['update-ref', '-m', 'agentteam', '--stdin'], { input: `${orders.join('\n')}\n` });
 }
 
+/** The event that says where a change's branch now is. */
+export async function movedTo(repository: Repository, change: string, { start, head }: Span): Promise<JournalEvent> {
+  const stat = start === head ? undefined : await statOf(repository, { from: start, to: head });
+  return { type: 'change-moved', change, start, head, stat };
+}
+
 /** Says what is about to land, so that a crash cannot hide a merge. It counts once `into` has the commit. */
 export async function noteMerge(
   repository: Repository,
@@ -109,14 +128,14 @@ export async function notedMerge(repository: Repository, subject: string): Promi
   return commit && from && head && tip && (await isAncestor(repository, commit, tip)) ? { commit, from, head } : null;
 }
 
-/** Every branch and merge note, by ref: a commit, or a note's subject. */
+/** Every branch, and note of a merge or a push, by ref: a commit, or a note's subject. */
 export async function readRefs(repository: Repository): Promise<Map<string, string>> {
   const format = '--format=%(refname)%00%(objectname)%00%(subject)';
-  const lines = (await git(repository, ['for-each-ref', format, 'refs/heads', MERGES])).split('\n');
+  const lines = (await git(repository, ['for-each-ref', format, 'refs/heads', MERGES, PUBLICATIONS])).split('\n');
   return new Map(
     lines.map((line) => {
       const [ref = '', commit = '', subject = ''] = line.split('\0');
-      return [ref, ref.startsWith(MERGES) ? subject : commit];
+      return [ref, ref.startsWith('refs/heads/') ? commit : subject];
     }),
   );
 }

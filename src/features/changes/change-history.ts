@@ -1,3 +1,4 @@
+import type { Stat } from '../../git/diff.ts';
 import type { JournalLine } from '../../journal/event.ts';
 import { PagedMap, PagedSet } from '../../support/pages.ts';
 import type { CheckResult } from '../../team/live-team.ts';
@@ -22,6 +23,26 @@ export interface Landing {
   head?: string;
 }
 
+/** A change's last push, and what has become of it. */
+export interface Publication {
+  remote: string;
+  /** Its name there, and the commit that it has. */
+  branch: string;
+  head: string;
+  /** The branch that it is for, by its name there and by its remote-tracking ref. */
+  base: string;
+  baseRef: string;
+  /** The base that the person named, which holds for later pushes too. */
+  chosenBase?: string;
+  /** `pushed` needs no pull request from us, as on another forge. `unopened` still lacks one. */
+  state: 'pushed' | 'unopened' | 'open' | 'closed' | 'merged';
+  url?: string;
+  /** Of the description that we wrote, to tell whether someone has edited it. */
+  digest?: string;
+  /** The commit with which the forge merged it. This repository may not have it yet. */
+  mergedAs?: string;
+}
+
 /** The commit that a change must be brought onto, and the files in which the two conflict. */
 interface Update {
   target: string;
@@ -31,9 +52,10 @@ interface Update {
 type ChangeEvent =
   | ({ type: 'change-opened' } & Opening)
   /** Its own commits are those from `start` to `head`. A null head means that the branch is gone. */
-  | { type: 'change-moved'; change: string; head: string | null; start: string | null }
+  | { type: 'change-moved'; change: string; head: string | null; start: string | null; stat?: Stat }
   | { type: 'change-checked'; change: string; head: string; results: CheckResult[] }
   | ({ type: 'change-merged'; change: string } & Landing)
+  | { type: 'change-published'; change: string; publication: Publication }
   /** It was moved off a change that has been merged or cancelled, onto another or onto its base. */
   | { type: 'change-restacked'; change: string; after?: string }
   | ({ type: 'change-conflicted'; change: string } & Update)
@@ -54,6 +76,8 @@ export interface ChangeRecord extends Opening {
   landings: Landing[];
   /** Null while it has commits that its base lacks. */
   merged: Landing | null;
+  stat?: Stat;
+  publication?: Publication;
   /** The latest result of each command, on the head that was checked last. */
   checked: { head: string; results: Map<string, CheckResult> } | null;
   /** Why it could not be moved along with the change below it. */
@@ -81,6 +105,7 @@ export class ChangeHistory {
     switch (line.type) {
       case 'change-moved':
         Object.assign(record, { head: line.head, start: line.start ?? record.start, conflict: null });
+        if (line.head) record.stat = line.stat;
         if (record.update?.target === line.start) record.update = null;
         if (line.head && line.head !== line.start && line.head !== record.merged?.head) record.merged = null;
         break;
@@ -91,6 +116,9 @@ export class ChangeHistory {
       case 'change-merged':
         record.merged = { commit: line.commit, from: line.from, head: line.head };
         record.landings.push(record.merged);
+        break;
+      case 'change-published':
+        record.publication = line.publication;
         break;
       case 'change-restacked':
         record.after = line.after;

@@ -4,15 +4,16 @@ import { claimOf } from '../../board/rulings.ts';
 import { isRun, tasksWithin } from '../../board/system.ts';
 import { roleIds } from '../../config/project.ts';
 import { stepsBefore } from '../../config/schema/workflows.ts';
+import type { Stat } from '../../git/diff.ts';
 import { listed } from '../../git/files.ts';
 import type { ProjectState, RoleView, Waiting, WaitReason } from '../../routing/plan-input.ts';
-import { rolesOf, rulesFor } from '../../routing/rules.ts';
+import { rolesOf, rulesFor, stepOf } from '../../routing/rules.ts';
 import { oneLine } from '../../support/text.ts';
 import type { CheckResult } from '../../team/live-team.ts';
 import { isSystem, rolesFor } from '../../tickets/address.ts';
 import { runOf, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
 import { isIsolated, recordOf } from './change-branch.ts';
-import type { ChangeRecord } from './change-history.ts';
+import type { ChangeRecord, Publication } from './change-history.ts';
 import { GitHistory } from './history.ts';
 
 type ChangeState = 'queued' | 'working' | 'waiting' | 'ready' | 'merged' | 'published' | 'failed' | 'cancelled';
@@ -40,6 +41,8 @@ export interface Change {
   after: string | null;
   /** Its own commits are those from here to `head`. */
   start: string | null;
+  /** The size of those commits. Null until there is one. */
+  stat: Stat | null;
   /** The commit with which it reached its base. */
   merged: string | null;
   /** The roles that have one of its tasks now. */
@@ -64,6 +67,15 @@ const TICKET_WAITS: Partial<Record<WaitReason, Change['waitsFor']>> = {
   'no-role': 'role',
 };
 
+/** Why a change that has been pushed is only ready. */
+const NOT_PUBLISHED: Record<Publication['state'], string> = {
+  pushed: 'it has commits that are not pushed',
+  unopened: 'pushed, with no pull request yet',
+  open: 'it has commits that its pull request lacks',
+  closed: 'its pull request was closed',
+  merged: 'its pull request was merged without its latest commits',
+};
+
 /** Every change that is not archived, or that has unmerged work. The oldest comes first. */
 export function changesIn(known: Known): Change[] {
   return [...known.board.values()]
@@ -83,13 +95,14 @@ export function describeChange(request: Entry, known: Known): Change {
     branch: record?.branch ?? null,
     base: record?.base ?? null,
     head: record?.head ?? record?.merged?.head ?? null,
-    url: null,
+    url: record?.publication?.url ?? null,
     waiting: state === 'waiting' ? detail : null,
     waitsFor,
     seq,
     workflow: String(fields.workflow),
     after: record?.after ?? null,
     start: record?.start ?? null,
+    stat: record?.stat ?? null,
     merged: record?.merged?.commit ?? null,
     roles: [...new Set(openTasks(request).flatMap(({ holder }) => holder ?? []))],
     checks: checksOf(request, known),
@@ -103,17 +116,24 @@ export function isClosed({ state, branch }: Change): boolean {
   return state === 'merged' || state === 'cancelled' || (state === 'ready' && branch === null);
 }
 
-export function hasUnmergedWork(request: Entry, { history }: Pick<ProjectState, 'history'>): boolean {
-  const record = recordOf(history, request);
-  return Boolean(record?.head && record.head !== record.start && !record.merged) && request.state !== 'cancelled';
+/** Whether its head is what its pull request has, or on another forge what was pushed. */
+export function isPublished({ head, publication }: ChangeRecord): boolean {
+  const isLive = publication?.state === 'open' || publication?.state === 'pushed';
+  return isLive && publication.head === (head ?? publication.head);
 }
 
-/** The checks of a change's steps. Those of a deploy, or of any step after a merge, are not about its files. */
+export function hasUnmergedWork(request: Entry, { history }: Pick<ProjectState, 'history'>): boolean {
+  const record = recordOf(history, request);
+  if (!record || record.merged || request.state === 'cancelled') return false;
+  return record.head ? record.head !== record.start : isPublished(record);
+}
+
+/** The checks of a change's steps. Those of a deploy, or of any step after a merge or a push, are not about its files. */
 export function checksOf(request: Entry, state: ProjectState): string[] {
   const run = runOf(request, state);
   if (!run) return [];
   const { workflow, progress } = run;
-  const merges = workflow.steps.filter(({ merge }) => merge);
+  const merges = workflow.steps.filter(({ merge, pr }) => merge || pr);
   const commands = workflow.steps.flatMap((step) => {
     if (!step.role || step.approve || progress.skipped.has(step.id)) return [];
     if (merges.some(({ id }) => stepsBefore(workflow, step.id).has(id))) return [];
@@ -149,6 +169,7 @@ export function nextChore(request: Entry, state: ProjectState): 'move' | 'check'
   const below = changeBelow(record, state);
   if (below && (state.board.get(below.change)?.state !== 'done' || below.conflict)) return null;
   if (record.after && (record.after !== below?.change || record.start !== below.head)) return 'move';
+  if (isPublished(record)) return null;
   // A backlog checks and commits its own items.
   if (record.adopted || record.head === record.start || request.ticket.fields.item !== undefined) return null;
   return verdictOn(record, record.head, checksOf(request, state)) === 'unknown' ? 'check' : null;
@@ -161,6 +182,10 @@ function standingOf(request: Entry, known: Known): Standing {
   if (isUnfinished(request)) return whileUp(known, standingOfRun(request, known));
   if (record?.merged) return { state: 'merged', detail: `as ${record.merged.commit.slice(0, 7)}` };
   if (request.state === 'cancelled') return { state: 'cancelled', detail: '' };
+  if (record?.publication && isPublished(record) && !record.conflict && !nextChore(request, known)) {
+    const { url, remote, branch } = record.publication;
+    return { state: 'published', detail: url ?? `pushed as ${remote}/${branch}` };
+  }
   if (record?.start && !record.head) return { state: 'cancelled', detail: 'its branch was deleted' };
   if (request.state !== 'done')
     return { state: 'failed', detail: known.history.of(WorkflowHistory).finished.get(request.id)?.text ?? '' };
@@ -208,7 +233,9 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
     );
   if (isSystem(task.ticket.to)) {
     const below = record && changeBelow(record, known);
-    return below ? waitingFor('change', `${nameOf(below, known)} must be merged first`) : null;
+    const needs = stepOf(task, known)?.pr ? 'published' : 'merged';
+    if (!below || (needs === 'published' && isPublished(below))) return null;
+    return waitingFor('change', `${nameOf(below, known)} must be ${needs} first`);
   }
   if (history.deliveries.unanswered.has(task.id)) return waitingFor('role', `${task.holder} has not answered`);
   const notice = [...history.notices.open.values()].find(
@@ -259,7 +286,8 @@ function standingOfBranch(request: Entry, record: ChangeRecord, known: Known): S
       'check',
       `${verdict.name} fails on its head${verdict.log ? ` (${verdict.log})` : ''}; ${again} sends it back`,
     );
-  return { state: 'ready', detail: checks.length > 0 ? '' : 'unchecked' };
+  const remarks = [checks.length === 0 && 'unchecked', record.publication && NOT_PUBLISHED[record.publication.state]];
+  return { state: 'ready', detail: remarks.filter(Boolean).join(', ') };
 }
 
 function waitingFor(waitsFor: Change['waitsFor'], detail: string): Standing {

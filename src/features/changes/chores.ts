@@ -5,7 +5,7 @@ import { keepTree } from '../../git/checkpoint.ts';
 import { isAncestor, treeOf } from '../../git/commits.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { changeBelow, checksOf, describeChange, nextChore } from './change.ts';
-import { listedRecords, setSpan, spanOf } from './change-branch.ts';
+import { listedRecords, movedTo, setSpan, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { checkCommit } from './check-commit.ts';
 import { GitHistory } from './history.ts';
@@ -66,9 +66,9 @@ async function moveAlong(team: LiveTeam, request: Entry, record: ChangeRecord): 
       }
       await keepTree(main, await treeOf(main, span.head), `${change} before it was moved`, span.head);
       await setSpan(main, record, { start: target, head: moved.head }, span.head);
-      team.record({ type: 'change-moved', change, start: target, head: moved.head });
+      team.record(await movedTo(main, change, { start: target, head: moved.head }));
     } else if (span.start !== record.start || span.head !== record.head) {
-      team.record({ type: 'change-moved', change, ...span });
+      team.record(await movedTo(main, change, span));
     }
     if (record.after !== below?.change) team.record({ type: 'change-restacked', change, after: below?.change });
     return false;

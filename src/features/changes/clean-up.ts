@@ -7,7 +7,7 @@ import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
-import { dropBranch, listedRecords } from './change-branch.ts';
+import { dropBranch, listedRecords, publicationRef } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf } from './project.ts';
@@ -46,10 +46,18 @@ async function dropBranches(
   existing: Set<string>,
   { board, history }: TeamState,
 ): Promise<void> {
-  const { head, commit } = record.merged ?? {};
+  const { head, from } = record.merged ?? {};
+  // The commit with which a forge has merged it may not be here.
+  const commit = from ? record.merged?.commit : head;
   const request = board.get(record.change);
   if (!request || !commit || record.adopted) return;
-  if (head && existing.has(record.branch)) await dropBranch(main, record, head);
+  if (head && existing.has(record.branch)) {
+    if (record.publication) {
+      await keepTree(main, await treeOf(main, head), `${record.change} as it was merged`, head);
+      await git(main, ['update-ref', '-d', publicationRef(main, record.change)]);
+    }
+    await dropBranch(main, record, head);
+  }
   const known = history.of(GitHistory);
   const ids = new Set(tasksWithin(request).map(({ id }) => id));
   const tasks = [...ids].flatMap((id) => known.branches.get(id) ?? []);

@@ -4,6 +4,8 @@ import { claimOf } from '../../board/rulings.ts';
 import { stepMarkOf } from '../../board/system.ts';
 import { inert, oneLine } from '../../support/text.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
+import { isFromDo } from './change-branch.ts';
+import { ownWords } from './pull-requests/quotes.ts';
 
 /** Git's tools cut a longer subject short. */
 const LONGEST_SUBJECT = 72;
@@ -19,6 +21,11 @@ export function subjectOf(text: string): string {
   return sentence ?? `${/^.{20,}(?= )/.exec(cut)?.[0] ?? characters.slice(0, LONGEST_SUBJECT - 1).join('')}…`;
 }
 
+/** Trailers lead from a commit to its tickets. Those of `do` are kept out of git, so they would lead nowhere. */
+export function withTrailers(request: Entry, message: string, trailers = `Ticket: ${request.id}`): string {
+  return isFromDo(request) ? message : `${message}\n\n${trailers}`;
+}
+
 /** The message, less its trailers, for the work of one task in a change. */
 export function taskMessage(
   history: History,
@@ -28,26 +35,30 @@ export function taskMessage(
   const revisions = history.of(WorkflowHistory).revisions.get(request.id) ?? [];
   const revision = revisions.find(({ round }) => round + 1 === mark?.round);
   const report = textOf(claimOf(task));
-  if (isFirst) return join([request.ticket.title, ...askedFor(history, request), report, testedWith(checks)]);
+  if (isFirst)
+    return join([request.ticket.title, ...askedFor(history, request), report, testedWith(checks), closes(request)]);
   if (revision?.update) return join([`Bring up to date: ${request.ticket.title}`, report, testedWith(checks)]);
   if (!revision)
     return join([mark ? `${request.ticket.title} (${mark.step})` : task.ticket.title, report, testedWith(checks)]);
-  const subject = subjectOf(revision.text);
-  const rest = revision.text.startsWith(subject)
-    ? revision.text.slice(subject.length).replace(/^[.!?]/, '')
-    : revision.text;
+  const words = ownWords(revision.text) || 'Act on the feedback from the pull request';
+  const subject = subjectOf(words);
+  const rest = words.startsWith(subject) ? words.slice(subject.length).replace(/^[.!?]/, '') : words;
   return join([subject, rest, report, testedWith(checks)]);
 }
 
 /** A whole change in a colleague's words: what was asked for, what its builders say they did, and how it was tested. */
 export function changeMessage(history: History, request: Entry, builders: Entry[], checks: string[]): string {
   const reports = builders.map((task) => textOf(claimOf(task)));
-  return join([request.ticket.title, ...askedFor(history, request), ...reports, testedWith(checks)]);
+  return join([request.ticket.title, ...askedFor(history, request), ...reports, testedWith(checks), closes(request)]);
 }
 
 function askedFor(history: History, request: Entry): string[] {
   const revisions = history.of(WorkflowHistory).revisions.get(request.id) ?? [];
-  return [textOf(request), ...revisions.filter(({ update }) => !update).map(({ text }) => text)];
+  return [textOf(request), ...revisions.filter(({ update }) => !update).map(({ text }) => ownWords(text))];
+}
+
+function closes({ ticket }: Entry): string {
+  return typeof ticket.fields.issue === 'string' ? `Closes ${ticket.fields.issue}` : '';
 }
 
 function testedWith(checks: string[]): string {
@@ -57,8 +68,7 @@ function testedWith(checks: string[]): string {
 /** A ticket's text without its title, and without lines that name ticket files, which mean nothing to a reader. */
 function textOf({ ticket }: Entry): string {
   return (
-    ticket.body
-      .trim()
+    ownWords(ticket.body)
       .replace(/^# .*\n*/, '')
       .replace(/^.*\b(?:TASK|REPORT)-\d{8}-.*\n?/gm, '')
       // Git takes such a line for a comment when the commit is reworded.

@@ -10,18 +10,20 @@ import { changesCommand } from './commands/changes.ts';
 import { diff } from './commands/diff.ts';
 import { doCommand } from './commands/do.ts';
 import { merge } from './commands/merge.ts';
+import { pr } from './commands/pr.ts';
 import { revise } from './commands/revise.ts';
 import { tryCommand } from './commands/try.ts';
 import { undo } from './commands/undo.ts';
+import { runHandoffSteps } from './hand-off-steps.ts';
 import { changesSoFar } from './handover.ts';
 import { hideTicketsOfDo } from './hidden-tickets.ts';
 import { GitHistory } from './history.ts';
 import { GIT_HOLDS } from './holds.ts';
 import { landOnThread } from './landing.ts';
 import { claimFiles } from './locks.ts';
-import { runMergeSteps } from './merge-step.ts';
 import { RefWatcher } from './observe.ts';
 import { moveRole, moveRolesBack } from './placement.ts';
+import { followPullRequests } from './pull-requests/follow.ts';
 import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
@@ -47,7 +49,7 @@ export type { TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';
 
 /**
- * Gives each run of a workflow a branch, and takes it as far as its merge. Knows what each task changed, by checkpoints
+ * Gives each run of a workflow a branch, and takes it as far as its merge or pull request. Knows what each task changed, by checkpoints
  * or by branches in worktrees, so that it can be shown or undone.
  */
 export const changes: Feature = {
@@ -58,7 +60,7 @@ export const changes: Feature = {
   handover: changesSoFar,
   baseOf,
   status: (state) => ({ changes: changesIn(state) }),
-  commands: { Changes: [doCommand, changesCommand, revise, tryCommand, merge], Git: [diff, undo] },
+  commands: { Changes: [doCommand, changesCommand, revise, tryCommand, merge, pr], Git: [diff, undo] },
   start(team) {
     const checkpoints = new Checkpoints(team);
     const refs = new RefWatcher(team);
@@ -69,7 +71,8 @@ export const changes: Feature = {
         saveAtRest(),
         tidyDaily(),
         removeUnusedWorktrees(),
-        runMergeSteps,
+        runHandoffSteps,
+        followPullRequests(),
         finishChanges,
         cleanUpChanges(),
         moveRolesBack,

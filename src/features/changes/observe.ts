@@ -6,7 +6,17 @@ import type { JournalEvent } from '../../journal/event.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import type { FilesCall, ServerCall } from '../../team/command.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
-import { isIsolated, listedRecords, mergeRef, notedMerge, readRefs, spanOf } from './change-branch.ts';
+import { isPublished } from './change.ts';
+import {
+  isIsolated,
+  listedRecords,
+  mergeRef,
+  movedTo,
+  notedMerge,
+  publicationRef,
+  readRefs,
+  spanOf,
+} from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf, threadBranch } from './project.ts';
@@ -34,7 +44,7 @@ export class RefWatcher {
 
   #poll(): void {
     const state = this.#team.store.getState();
-    if (this.#busy || !(unmerged(state).some(({ head }) => head) || unopened(state).length > 0)) return;
+    if (this.#busy || !(unmerged(state).some((it) => it.head || isPublished(it)) || unopened(state).length > 0)) return;
     this.#busy = true;
     // Not as background work, whose end would cost an idle server a round each time.
     void this.#look(state)
@@ -138,10 +148,17 @@ async function follow(
   const tip = refs.get(`refs/heads/${known.branch}`) ?? null;
   if (tip && tip !== known.head) {
     const span = await spanOf(repository, known);
-    if (span) record({ type: 'change-moved', change, ...span });
+    if (span) record(await movedTo(repository, change, span));
   }
-  const { start, head } = known;
-  if (!start || !head) return;
+  const pushed = refs.get(publicationRef(repository, change));
+  if (pushed && pushed !== JSON.stringify(known.publication))
+    record({ type: 'change-published', change, publication: JSON.parse(pushed) });
+  const { start, head, publication } = known;
+  if (!start) return;
+  // The person may have deleted the branch once it was pushed.
+  if (publication?.mergedAs && publication.head === (head ?? publication.head))
+    record({ type: 'change-merged', change, commit: publication.mergedAs, head: publication.head });
+  if (!head || known.merged) return;
   const note = refs.get(mergeRef(repository, change));
   const noted = note ? await notedMerge(repository, note) : null;
   const base = refs.get(`refs/heads/${known.base}`);

@@ -1,4 +1,4 @@
-import { asPerson, commitTree, treeOf } from '../../git/commits.ts';
+import { asPerson, commitTree, isAncestor, treeOf } from '../../git/commits.ts';
 import { commitWithHooks, hasCommitRules } from '../../git/hooks.ts';
 import type { Repository } from '../../git/repository.ts';
 import { git, withEnv } from '../../git/run.ts';
@@ -12,8 +12,6 @@ interface Commit {
   message: string;
   /** The variables with which git writes its author again. */
   author: Record<string, string>;
-  /** Ours, rather than the person's, whose hooks have seen it already. */
-  isOurs: boolean;
 }
 
 /**
@@ -42,14 +40,17 @@ export async function rebase(
   return { head };
 }
 
-/** Makes our commits again with the person's hooks and signing, if they have any. Returns the new head. */
-export async function finishCommits(repository: Repository, span: Span): Promise<string> {
+/**
+ * Takes a change's commits through the person's hooks and signing, if they have any, and returns the new head. A commit
+ * that these leave as it was is kept, and so are those that have been pushed.
+ */
+export async function finishCommits(repository: Repository, span: Span, pushed?: string | null): Promise<string> {
   if (!(await hasCommitRules(repository))) return span.head;
   let made: string | undefined;
-  for (const { commit, parents, message, author, isOurs } of await commitsOf(repository, span)) {
+  for (const { commit, parents, message, author } of await commitsOf(repository, span)) {
     const [first = span.start, ...others] = parents;
     const parent = made ?? first;
-    if (!isOurs && parent === first) {
+    if (parent === first && pushed && (await isAncestor(repository, commit, pushed))) {
       made = commit;
       continue;
     }
@@ -59,28 +60,32 @@ export async function finishCommits(repository: Repository, span: Span): Promise
       : await replay(repository, { from: first, to: commit }, parent);
     // A hook has reworded lines that this commit changes too. It will see them again.
     const draft = { tree: conflicts.length > 0 ? commit : tree, parents: [parent, ...others], message };
-    made = (await commitWithHooks(withEnv(repository, author), draft)).commit;
+    const finished = (await commitWithHooks(withEnv(repository, author), draft)).commit;
+    made = (await essenceOf(repository, finished)) === (await essenceOf(repository, commit)) ? commit : finished;
   }
   return made ?? span.head;
 }
 
+/** A commit's tree, parents and message, and whether it is signed. */
+async function essenceOf(repository: Repository, commit: string): Promise<string> {
+  const text = await git(repository, ['cat-file', 'commit', commit]);
+  const end = text.indexOf('\n\n');
+  return `${text.slice(0, end).match(/^(?:tree .*|parent .*|gpgsig)/gm)}${text.slice(end).trimEnd()}`;
+}
+
 async function commitsOf(repository: Repository, { start, head }: Span): Promise<Commit[]> {
-  const fields = ['%H', '%P', '%an', '%ae', '%aI', '%(trailers:key=Ticket,valueonly)', '%B'];
+  const fields = ['%H', '%P', '%an', '%ae', '%aI', '%B'];
   const args = ['rev-list', '--first-parent', '--reverse', '--no-commit-header', `--format=${fields.join('%x00')}%x00`];
   const values = (await git(repository, [...args, `${start}..${head}`])).split('\0');
   const commits: Commit[] = [];
   while (values.length >= fields.length) {
-    const [commit = '', parents = '', name = '', email = '', date = '', ticket = '', message = ''] = values.splice(
-      0,
-      fields.length,
-    );
+    const [commit = '', parents = '', name = '', email = '', date = '', message = ''] = values.splice(0, fields.length);
     const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_AUTHOR_DATE: date };
     commits.push({
       commit: commit.trim(),
       parents: parents.split(' '),
       message: message.trimEnd(),
       author,
-      isOurs: ticket !== '',
     });
   }
   return commits;

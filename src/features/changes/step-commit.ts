@@ -7,16 +7,18 @@ import { changedFiles } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { changeBelow } from './change.ts';
-import { baseTip, setSpan, spanOf } from './change-branch.ts';
+import { movedTo, setSpan, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
-import { taskMessage } from './commit-message.ts';
+import { taskMessage, withTrailers } from './commit-message.ts';
 import type { TaskBranch } from './events.ts';
 import { trailersOf } from './project.ts';
+import { targetOf } from './update.ts';
 
 /** Creates a change's branch: on the change below it, or where its base is now. */
 export async function startBranch(team: LiveTeam, main: Repository, change: ChangeRecord): Promise<string> {
-  const below = changeBelow(change, team.store.getState());
-  const start = (below && (await resolve(main, `refs/heads/${below.branch}`))) ?? (await baseTip(main, change));
+  const state = team.store.getState();
+  const below = changeBelow(change, state);
+  const start = (below && (await resolve(main, `refs/heads/${below.branch}`))) ?? (await targetOf(main, change, state));
   await setSpan(main, change, { start, head: start }, null);
   team.record({ type: 'change-moved', change: change.change, start, head: start });
   return start;
@@ -53,17 +55,18 @@ export async function commitOnChange(
     if (leavesStack) await keepTree(main, await treeOf(main, head), `${change.change} before its update`, head);
     const parents = !isUpdate ? [head] : leavesStack ? [target] : [head, target];
     const isFirst = span.start === head || leavesStack;
-    const text = taskMessage(history, { request: changeOf(task) ?? task, task, isFirst, checks });
-    const message = `${text}\n\n${trailersOf(task)}\nRole: ${branch.role}`;
+    const request = changeOf(task) ?? task;
+    const text = taskMessage(history, { request, task, isFirst, checks });
+    const message = withTrailers(request, text, `${trailersOf(task)}\nRole: ${branch.role}`);
     next = {
       start: isUpdate ? target : span.start,
       head: await commitTree(await asPerson(main), tree, parents, message),
     };
-    await setSpan(main, change, next, head);
-    // What the base brought is not this task's doing.
+    // Journaled first, as after a crash no trailer may say whose commit it is. What the base brought is not the task's.
     team.record({ type: 'committed', ticket: task.id, from: isUpdate ? branch.start : head, to: next.head });
+    await setSpan(main, change, next, head);
   }
-  if (next.head !== change.head) team.record({ type: 'change-moved', change: change.change, ...next });
+  if (next.head !== change.head) team.record(await movedTo(main, change.change, next));
   if (checks.length > 0 && (await changedFiles(main, { from: tip, to: next.head })).length === 0) {
     const results = checks.map((name) => ({ name, passed: true }));
     team.record({ type: 'change-checked', change: change.change, head: next.head, results });

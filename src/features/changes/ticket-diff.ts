@@ -90,7 +90,11 @@ export async function changesOf(
 /** What a change's merges brought, and then what its branch has: with undos, and commits that the person added. */
 async function wholeChange(repository: Repository, record: ChangeRecord, committed: Change[]): Promise<Change[]> {
   const span = record.merged ? null : await spanOf(repository, record);
-  const landed = record.landings.flatMap(({ from, commit }) => (from && from !== commit ? { from, to: commit } : []));
+  const landed = record.landings.flatMap(({ from, commit, head }) => {
+    // A forge has merged it, with a commit that may not be here.
+    if (!from) return !span && record.start && head ? { from: record.start, to: head } : [];
+    return from === commit ? [] : { from, to: commit };
+  });
   if (span) return [...landed, { from: span.start, to: span.head }];
   return landed.length > 0 ? landed : committed;
 }

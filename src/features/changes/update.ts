@@ -2,7 +2,7 @@ import type { Entry } from '../../board/entry.ts';
 import { stepMarkOf } from '../../board/system.ts';
 import { asPerson, commitTree, isAncestor } from '../../git/commits.ts';
 import { listed } from '../../git/files.ts';
-import type { Repository } from '../../git/repository.ts';
+import { allExist, type Repository, resolve } from '../../git/repository.ts';
 import { type Merge, mergeCommits, replay } from '../../git/trees.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import type { CheckResult, LiveTeam } from '../../team/live-team.ts';
@@ -12,8 +12,9 @@ import { findings } from '../checks/index.ts';
 import { buildersOf, revisionNote, runOf, WorkflowHistory } from '../workflows/index.ts';
 import { mayChange } from './attribution.ts';
 import { changeBelow } from './change.ts';
-import { baseTip, recordOf, type Span, spanOf } from './change-branch.ts';
+import { baseTip, recordOf, remoteBaseWith, type Span, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
+import { GitHistory } from './history.ts';
 
 // A change that no longer fits its base goes back to a builder, whose task begins with the two merged.
 
@@ -60,7 +61,19 @@ function resolver(request: Entry, state: ProjectState, conflicts: string[], amon
 
 /** The commit that a change belongs on now: the head of the one below it, or its base. */
 export async function targetOf(repository: Repository, record: ChangeRecord, state: ProjectState): Promise<string> {
-  return changeBelow(record, state)?.head ?? baseTip(repository, record);
+  const below = changeBelow(record, state);
+  if (below?.head) return below.head;
+  const tracked = record.publication && (await resolve(repository, record.publication.baseRef));
+  const tip = tracked || (await baseTip(repository, record));
+  // What it builds on may have been merged on the forge, and not pulled yet.
+  const merged = state.history.of(GitHistory).changes.records.get(record.after ?? '')?.publication;
+  if (merged?.mergedAs) {
+    if (!(await allExist(repository, [merged.mergedAs]))) return merged.head;
+    return (await isAncestor(repository, merged.mergedAs, tip)) ? tip : merged.mergedAs;
+  }
+  if (!record.start || record.after || (await isAncestor(repository, record.start, tip))) return tip;
+  const ahead = await remoteBaseWith(repository, record.base, record.start);
+  return (ahead && (await resolve(repository, `refs/remotes/${ahead}`))) || tip;
 }
 
 /** A change's files on top of another commit. What it was stacked on is left out, unless that commit has it too. */

@@ -17,7 +17,7 @@ export type { Pipeline, StepState } from './pipeline.ts';
 export { noSuchWorkflow, requestRun, requireChange, stackedOn } from './request.ts';
 export { buildersOf, mayRevise, revisionNote, unreadRevision } from './revisions.ts';
 export { runOf } from './run.ts';
-export { conclude, dueMerges, type RunningStep } from './run-driver.ts';
+export { conclude, dueHandoffs, type RunningStep } from './run-driver.ts';
 
 /** Takes a request through the steps that the config gives. */
 export const workflows: Feature = {

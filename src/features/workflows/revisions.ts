@@ -16,13 +16,19 @@ import { type Run, runOf } from './run.ts';
 
 export function revisionNote(
   request: Entry,
-  { by, text, steps, update }: Pick<Revision, 'by' | 'text' | 'update'> & { steps?: string[] },
+  {
+    by,
+    text,
+    steps,
+    update,
+    quotes,
+  }: Pick<Revision, 'by' | 'text' | 'update'> & { steps?: string[]; quotes?: string[] },
 ): SystemTicket {
   return {
     answers: request,
     from: by,
     to: SYSTEM,
-    fields: { type: 'note', revises: true, steps: steps?.length ? steps : undefined, update },
+    fields: { type: 'note', revises: true, steps: steps?.length ? steps : undefined, update, quotes },
     body: titled(`${update ? 'Update' : 'Revise'}: ${request.ticket.title}`, text),
   };
 }

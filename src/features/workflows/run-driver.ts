@@ -43,7 +43,8 @@ function advance(team: LiveTeam, state: TeamState, run: Run): void {
     if (!task) continue;
     const ending = endingOf(task, state);
     if (ending) conclude(team, { run, step, task }, ending);
-    else if (!step.merge && isOursToDo(step, task, state)) conclude(team, { run, step, task }, { outcome: 'pass' });
+    else if (!step.merge && !step.pr && isOursToDo(step, task, state))
+      conclude(team, { run, step, task }, { outcome: 'pass' });
     else if (task.state === 'blocked') relayQuestion(team, state, request, task);
   }
 }
@@ -55,15 +56,17 @@ export interface RunningStep {
   task: Entry;
 }
 
-/** The merge steps that may be carried out now. */
-export function dueMerges(state: TeamState): RunningStep[] {
+/** The `merge` and `pr` steps that may be carried out now. */
+export function dueHandoffs(state: TeamState): RunningStep[] {
   return requestsOf(state)
     .filter((request) => isUnfinished(request) && !request.pending && !unreadRevision(request, state.history))
     .flatMap((request) => runOf(request, state) ?? [])
     .flatMap((run) =>
       run.progress.running.flatMap((step) => {
         const task = run.taskOf(step.id);
-        return step.merge && task && !endingOf(task, state) && isOursToDo(step, task, state) ? { run, step, task } : [];
+        return (step.merge || step.pr) && task && !endingOf(task, state) && isOursToDo(step, task, state)
+          ? { run, step, task }
+          : [];
       }),
     );
 }

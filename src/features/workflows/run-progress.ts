@@ -129,8 +129,8 @@ function targetsOf(
   workflow: Workflow,
 ): string[] {
   const step = workflow.steps.find((candidate) => candidate.id === id);
-  // What stands in a merge's way is in the person's checkout, where no role can put it right.
-  if (!step || outcome === 'cancelled' || (step.merge && outcome === 'fail')) return [];
+  // What stops a merge or a push is in the person's checkout or on their remote, where no role can put it right.
+  if (!step || outcome === 'cancelled' || ((step.merge || step.pr) && outcome === 'fail')) return [];
   if (outcome === 'rejected' && named.length > 0) return named;
   if (outcome === 'rejected' && step.on_fail.length === 0)
     return repliesBehind(step.needs, progress, workflow).map((it) => it.step);

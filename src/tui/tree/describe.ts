@@ -121,7 +121,7 @@ function standingOf({ state, merged, url }: Change): string[] {
   return [state === 'ready' ? 'done' : state];
 }
 
-function sizeOf({ stat }: Change & { stat?: { added: number; removed: number } | null }): string | null {
+function sizeOf({ stat }: Change): string | null {
   return stat ? `+${stat.added} −${stat.removed}` : null;
 }
 

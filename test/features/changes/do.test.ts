@@ -28,9 +28,10 @@ test('do builds in a worktree although the team shares the checkout, and leaves 
     head,
     url: null,
     waiting: null,
+    stat: { files: 1, added: 1, removed: 1 },
   });
   expect(team.git('log', '-1', '--format=%B', branch)).toMatch(
-    /^Fix the typo\n\nIt is in a.txt.\n\nOne word was misspelt.\n\nTested with `grep -q right a.txt`.\n\nTicket: /,
+    /^Fix the typo\n\nIt is in a.txt.\n\nOne word was misspelt.\n\nTested with `grep -q right a.txt`.$/,
   );
   expect([team.read('a.txt'), team.git('status', '--porcelain', '-uall')]).toEqual(['wrong\n', before]);
   await until(

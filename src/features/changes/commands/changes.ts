@@ -4,8 +4,10 @@ import { columns } from '../../../support/columns.ts';
 import { oneLine } from '../../../support/text.ts';
 import { localDate } from '../../../support/time.ts';
 import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
+import { isPerson } from '../../../tickets/address.ts';
 import { type Change, changesIn, isClosed } from '../change.ts';
 import { observed } from '../observe.ts';
+import { refreshPullRequests } from '../pull-requests/follow.ts';
 
 export const changesCommand = defineCommand({
   name: 'changes',
@@ -15,7 +17,12 @@ export const changesCommand = defineCommand({
   mcp: 'anyone',
   input: z.object({ all: z.boolean().default(false).describe('the merged and cancelled ones too') }),
   async run({ all }, call) {
-    const listed = await listChanges(call);
+    let listed = await listChanges(call);
+    // The server asks only now and then, and the person may have merged a pull request a moment ago.
+    if (!('team' in call) && isPerson(call.caller) && listed.some((it) => it.url && !isClosed(it))) {
+      await refreshPullRequests(await observed(call));
+      listed = await listChanges(call);
+    }
     // The server is asked for its list on every `show`, and must not stop to read the history.
     if (!all || 'team' in call || !call.records().board.older)
       return listed.filter((change) => all || !isClosed(change));
@@ -35,8 +42,8 @@ export function nameOf({ id, seq }: Pick<Change, 'id' | 'seq'>): string {
   return dated.startsWith(localDate(Date.now())) ? seq : dated;
 }
 
-function summaryOf({ title, detail }: Change): string {
-  return oneLine(detail ? `${title} · ${detail}` : title);
+function summaryOf({ title, stat, detail }: Change): string {
+  return oneLine([title, stat && `+${stat.added} −${stat.removed}`, detail].filter(Boolean).join(' · '));
 }
 
 /** The changes of the working set, from the server if it answers: only it knows what the roles are doing. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Project } from '../../../config/project.ts';
 import { BUILT_IN_AGENTS } from '../../../config/schema/agents.ts';
 import { SOLO, workflowsOf } from '../../../config/solo.ts';
+import { viewIssue } from '../../../forge/issues.ts';
 import { listed } from '../../../git/files.ts';
 import { currentBranch, dirtyPaths, type Repository, resolve } from '../../../git/repository.ts';
 import { runGit } from '../../../git/run.ts';
@@ -16,6 +17,7 @@ import { isIsolated } from '../change-branch.ts';
 import { subjectOf } from '../commit-message.ts';
 import { hideTickets } from '../hidden-tickets.ts';
 import { projectPath, repositoryOf } from '../project.ts';
+import { quotedIssue } from '../pull-requests/quotes.ts';
 import { nameOf } from './changes.ts';
 import { exitCodeOf, LiveChange } from './live-change.ts';
 
@@ -30,25 +32,29 @@ export const doCommand = defineCommand({
   where: 'files',
   personOnly: true,
   input: z.object({
-    text: z.string().trim().min(1, 'say what you want').describe('what you want. Its first line is the title'),
+    text: z.string().trim().default('').describe('what you want. Its first line is the title'),
     body: bodyOption.describe('more about it, in Markdown'),
     workflow: z.string().default(SOLO).describe('the steps to take it through'),
     category: z.array(z.string()).default([]).describe('a word that brings in steps with `when` (may be repeated)'),
     agent: z.string().optional().describe("the agent that does its steps (default: each role's own)"),
     base: z.string().optional().describe('the branch or commit to begin at (default: the current branch)'),
     after: z.string().optional().describe('a change to wait for and to build on'),
+    issue: z.string().optional().describe('a GitHub issue to work from, by its number or address'),
     wait: z.boolean().default(false).describe('show its progress, and exit 0 once it is ready'),
   }),
   positional: ['text'],
-  async run({ text, body, workflow, category, agent, base, after, wait }, call): Promise<Started> {
+  async run({ text, body, workflow, category, agent, base, after, issue: reference, wait }, call): Promise<Started> {
     const { project, caller } = call;
+    if (!text && reference === undefined) throw new UsageError('Say what you want: agentteam do "Fix the typo"');
     if (base !== undefined && after !== undefined)
       throw new UsageError('Give --base or --after, not both: a stacked change has the base of the one below it.');
     if (!Object.hasOwn(workflowsOf(project), workflow)) throw new UserError(noSuchWorkflow(workflow, project));
     if (agent !== undefined) requireAgent(project, agent);
     const repository = await repositoryOf(project);
+    const issue = reference === undefined ? undefined : await viewIssue(repository.top, reference);
     const fields = {
       via: 'do',
+      issue: issue?.url,
       fresh: true,
       agent,
       category: category.length > 0 ? category : undefined,
@@ -57,13 +63,15 @@ export const doCommand = defineCommand({
     // The team first: if it cannot start, there is no request to be built by surprise another day.
     const live = await LiveChange.reach(call);
     try {
-      const title = subjectOf(text);
+      const title = subjectOf(text || issue?.title || '');
       const rest = title === oneLine(text.split('\n')[0] ?? '') ? text.replace(/^.*\n*/, '') : text;
-      const request = { from: caller, workflow, title, body: [rest, body].filter(Boolean).join('\n\n'), fields };
+      const parts = [rest, body, issue && quotedIssue(issue)];
+      const request = { from: caller, workflow, title, body: parts.filter(Boolean).join('\n\n'), fields };
       const { id } = requestRun(project, request);
       hideTickets(repository, [/\d{8}-\d+/.exec(id)?.[0] ?? id]);
       const change = await live.get(id);
       const notes = await notesOn(change, repository);
+      if (issue?.state === 'CLOSED') notes.push(`${issue.url} is closed.`);
       if (!wait) return { ...change, notes };
       live.say([startedLine(change), ...notes].join('\n'));
       return { ...(await live.follow(id)), notes };
@@ -77,7 +85,7 @@ export const doCommand = defineCommand({
       return [startedLine(change), ...change.notes, '`agentteam changes` shows how far it is.'].join('\n');
     const ending = `${name} ${change.state === 'failed' ? 'has' : 'is'} ${change.state}${change.detail && `: ${change.detail}`}`;
     if (change.state === 'ready')
-      return `${ending}\nNext: agentteam diff ${name}, try ${name}, revise ${name} TEXT or merge ${name}`;
+      return `${ending}\nNext: agentteam diff ${name}, try ${name}, revise ${name} TEXT, merge ${name} or pr ${name}`;
     return change.state === 'failed' ? `${ending}\nNext: agentteam show ${name}, or revise ${name} TEXT` : ending;
   },
   exitCode: (change, given) => (given.wait ? exitCodeOf(change) : 0),

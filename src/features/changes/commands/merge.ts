@@ -8,20 +8,20 @@ import { commitsBeyond } from '../../../git/commits.ts';
 import { fileLines } from '../../../git/file-lines.ts';
 import type { ProjectState } from '../../../routing/plan-input.ts';
 import { UsageError, UserError } from '../../../support/errors.ts';
-import { inert, plural } from '../../../support/text.ts';
+import { plural } from '../../../support/text.ts';
 import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
 import { writeSystemTicket } from '../../../team/notes.ts';
-import { runOf, unreadRevision, WorkflowHistory } from '../../workflows/index.ts';
-import { describeChange, hasUnmergedWork } from '../change.ts';
+import { hasUnmergedWork } from '../change.ts';
 import { isFromDo, isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
+import { Misfit } from '../hand-off.ts';
 import { type MergeReport, mergeBranchOf } from '../merge.ts';
-import { MergeMisfit, mergeChange, takeFailedWork } from '../merge-change.ts';
+import { mergeChange } from '../merge-change.ts';
 import { observed } from '../observe.ts';
 import { repositoryOf, threadBranch } from '../project.ts';
 import { updateNote } from '../update.ts';
-import { withShell } from './with-shell.ts';
+import { withHandoff } from './with-handoff.ts';
 
 const input = z.object({
   ticket: ticketArgument,
@@ -109,29 +109,13 @@ async function land(
 ): Promise<MergeReport | null> {
   const { seq } = request.ticket;
   if (record.merged && !record.head) return null;
-  if (isFromDo(request) && !accept) requireBuilt(request, state);
-  if (accept && request.state === 'failed') await takeFailedWork(state, request, record);
-  const revisionsIn = ({ history }: Pick<ProjectState, 'history'>): number =>
-    history.of(WorkflowHistory).revisions.get(request.id)?.length ?? 0;
-  const [revisions, stateBefore] = [revisionsIn(state), request.state];
-  const commit = <Result>(work: () => Promise<Result>): Promise<Result> => {
-    const now = call.records();
-    const latest = now.board.get(request.id) ?? request;
-    if (
-      revisionsIn(now) !== revisions ||
-      unreadRevision(latest, now.history) ||
-      (latest.state === 'cancelled' && stateBefore !== 'cancelled')
-    )
-      throw new UserError(`Nothing was merged, because ${seq} has been revised or cancelled.`);
-    return 'team' in call ? call.team.withGitLock(work) : work();
-  };
-  const say = (text: string): void => void ('team' in call || process.stderr.write(`${inert(text)}\n`));
+  const wish = { command: 'merge' as const, accept, mustBeBuilt: isFromDo(request) };
   try {
-    return await withShell(call, (run) =>
-      mergeChange({ state, request, record, run, squash, message, accept, say, commit }),
+    return await withHandoff(call, { state, request, record }, wish, (handoff) =>
+      mergeChange({ ...handoff, squash, message }),
     );
   } catch (error) {
-    if (!(error instanceof MergeMisfit)) throw error;
+    if (!(error instanceof Misfit)) throw error;
     if (!isFromDo(request) || accept || request.ticket.archived) {
       const byHand =
         error.conflicts.length > 0
@@ -149,27 +133,4 @@ async function land(
       client || 'team' in call ? 'has gone back to its builder' : 'goes back to its builder at `agentteam up`';
     throw new UserError(`${error.message}\n${seq} ${when}. Merge it when it is ready again.`);
   }
-}
-
-/** Its steps must have passed. A check that is still to run on its head is one that the merge makes anyway. */
-function requireBuilt(request: Entry, state: ProjectState): void {
-  const run = runOf(request, state);
-  const isMergeStep = (id: string): boolean =>
-    run?.workflow.steps.some((step) => step.id === id && step.merge) ?? false;
-  const failures = run?.progress.failures ?? [];
-  const onlyMergeFailed =
-    request.state === 'failed' &&
-    failures.length > 0 &&
-    failures.every(({ step, outcome }) => outcome === 'fail' && isMergeStep(step));
-  if (!unreadRevision(request, state.history) && (request.state === 'done' || onlyMergeFailed)) return;
-  const { seq, state: standing, waitsFor } = describeChange(request, { ...state, roles: [] });
-  const why =
-    waitsFor === 'approval'
-      ? 'waits for your approval'
-      : standing === 'failed'
-        ? 'has failed'
-        : standing === 'cancelled'
-          ? 'is cancelled'
-          : 'is not ready yet';
-  throw new UserError(`Nothing was merged: ${seq} ${why}. \`agentteam merge ${seq} --accept\` takes it as it is.`);
 }

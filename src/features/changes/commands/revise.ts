@@ -11,6 +11,8 @@ import { mayRevise, requireChange, revisionNote, runOf } from '../../workflows/i
 import { type Change, checksOf, describeChange, verdictOn } from '../change.ts';
 import { recordOf } from '../change-branch.ts';
 import { observed } from '../observe.ts';
+import { repositoryOf } from '../project.ts';
+import { bringBack } from '../pull-requests/bring-back.ts';
 import { failureText, updateNote } from '../update.ts';
 import { nameOf } from './changes.ts';
 import { exitCodeOf, LiveChange } from './live-change.ts';
@@ -31,10 +33,14 @@ export const revise = defineCommand({
       .describe('the place that it is about, as FILE:LINE'),
     to: z.array(z.string()).default([]).describe('the step to go back to (default: its builders; may be repeated)'),
     update: z.boolean().default(false).describe('have its builder bring it up to date with its base'),
+    fromPr: z.boolean().default(false).describe("bring back its pull request's open comments and failed checks"),
     wait: z.boolean().default(false).describe('show its progress, and exit 0 once it is ready'),
   }),
   positional: ['change', 'text'],
-  async run({ change, text, body, at, to, update, wait }, call): Promise<Change> {
+  async run(
+    { change, text, body, at, to, update: asksUpdate, fromPr, wait },
+    call,
+  ): Promise<Change & { sentBack: boolean; note?: string }> {
     const { project, caller } = call;
     const state = await observed(call);
     const request = requireChange(state.board, change);
@@ -43,7 +49,16 @@ export const revise = defineCommand({
     const verdict = record?.head && verdictOn(record, record.head, checksOf(request, state));
     const failure = verdict && typeof verdict === 'object' ? failureText([verdict]) : '';
     const words = [text.trim(), body.trim()].filter(Boolean).join('\n\n');
-    if (!words && !update && !failure) throw new UsageError('Say what to alter, so that the work can be put right.');
+    if (fromPr && !isPerson(caller))
+      throw new UserError(`Only the person may run \`agentteam revise --from-pr\`, and you are ${caller}. Ask them.`);
+    const brought = fromPr ? await bringBack(await repositoryOf(project), request, record) : null;
+    const update = asksUpdate || brought?.hasConflicts;
+    const amends = words || failure || brought?.text;
+    if (brought && !amends && !update) {
+      const note = `${brought.hasCommits ? 'It has taken in what others pushed. ' : ''}There is no new comment and no failed check, so it was not sent back.`;
+      return { ...describeChange(request, await observed(call)), sentBack: false, note };
+    }
+    if (!amends && !update) throw new UsageError('Say what to alter, so that the work can be put right.');
     if (update && !record?.head) throw new UserError(`${request.ticket.seq} has no branch to bring up to date.`);
 
     // A role's sandbox may not reach the server, which is running anyway and will find the note.
@@ -53,24 +68,33 @@ export const revise = defineCommand({
         words,
         at && `This is about \`${at}\`.`,
         failure && `A check fails on the branch.\n\n${failure}`,
+        brought?.text,
       ];
-      if (words || failure) {
-        const note = { by: caller, text: amendment.filter(Boolean).join('\n\n'), steps: to };
+      if (amends) {
+        const note = { by: caller, text: amendment.filter(Boolean).join('\n\n'), steps: to, quotes: brought?.ids };
         writeSystemTicket(project, revisionNote(request, note));
       }
       if (update) writeSystemTicket(project, updateNote(request, state, { by: caller, among: to }));
       if (!live)
-        return { ...describeChange(request, state), state: 'queued', waiting: null, waitsFor: null, detail: '' };
+        return {
+          ...describeChange(request, state),
+          state: 'queued',
+          waiting: null,
+          waitsFor: null,
+          detail: '',
+          sentBack: true,
+        };
       const revised = await live.get(request.id);
-      return wait ? await live.follow(request.id) : revised;
+      return { ...(wait ? await live.follow(request.id) : revised), sentBack: true };
     } finally {
       live?.close();
     }
   },
   print: (change, given) =>
-    given?.wait
+    change.note ??
+    (given?.wait
       ? `${nameOf(change)} is ${change.state}${change.detail && `: ${change.detail}`}`
-      : `Sent ${nameOf(change)} back: ${change.title}`,
+      : `Sent ${nameOf(change)} back: ${change.title}`),
   exitCode: (change, given) => (given.wait ? exitCodeOf(change) : 0),
 });
 

@@ -1,0 +1,102 @@
+import { isUnfinished } from '../../board/entry.ts';
+import { messageOf, UserError } from '../../support/errors.ts';
+import { plural } from '../../support/text.ts';
+import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import { conclude, dueHandoffs, type RunningStep, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
+import { changeBelow } from './change.ts';
+import { isFromDo, isIsolated, recordOf } from './change-branch.ts';
+import { type Handoff, Misfit } from './hand-off.ts';
+import { mergeBranchOf } from './merge.ts';
+import { mergeChange } from './merge-change.ts';
+import { observeLive } from './observe.ts';
+import { describePublishing, publishChange, unpublishedBelow } from './pull-requests/publish.ts';
+import { updateNote } from './update.ts';
+
+/** Carries out the workflows' `merge` and `pr` steps. A stacked change waits for the one below it. */
+export const runHandoffSteps: Duty = (team, state) => {
+  for (const due of dueHandoffs(state)) {
+    const record = recordOf(state.history, due.run.request);
+    if (record && (due.step.pr ? unpublishedBelow : changeBelow)(record, state)) continue;
+    team.inBackground(`hand off ${due.task.id}`, async () => {
+      try {
+        conclude(team, due, { outcome: 'pass', text: await (due.step.pr ? publishRun : mergeRun)(team, due) });
+      } catch (error) {
+        if (!isWanted(team, due)) return;
+        if (error instanceof Misfit && due.step.merge && goesBack(team, due)) return sendBack(team, due, error);
+        conclude(team, due, { outcome: 'fail', text: messageOf(error) });
+      }
+    });
+  }
+};
+
+/** Lands a run's branch, and says what it did. It is safe to repeat. */
+async function mergeRun(team: LiveTeam, due: RunningStep): Promise<string> {
+  const { request } = due.run;
+  if (!isIsolated(request, team.store.getState()))
+    return 'The changes are in the checkout already, for the person to commit.';
+  await observeLive(team);
+  const state = team.refresh();
+  const record = recordOf(state.history, request);
+  const unlessWithdrawn = guardOf(team, due);
+  const merged =
+    record && !record.adopted
+      ? await mergeChange({
+          state,
+          request,
+          record,
+          run: (it) => team.runShell(it),
+          squash: due.step.squash,
+          unlessWithdrawn,
+        })
+      : await unlessWithdrawn(() =>
+          mergeBranchOf(state.project, state.board.get(request.thread) ?? request, record?.branch),
+        );
+  await observeLive(team);
+  if (!merged?.files.length) return 'There was nothing left to merge.';
+  return `Merged ${plural(merged.files.length, 'file')} into ${merged.into}, as ${merged.commit.slice(0, 12)}.`;
+}
+
+/** Opens or updates a run's pull request, and says what it did. It is safe to repeat. */
+async function publishRun(team: LiveTeam, due: RunningStep): Promise<string> {
+  const { request } = due.run;
+  await observeLive(team);
+  const state = team.refresh();
+  const record = recordOf(state.history, request);
+  if (!record)
+    throw new UserError('It was built in the checkout, and has no branch to push. Set `isolation: worktree`.');
+  if (record.head === record.start) return 'It changed nothing, so nothing was pushed.';
+  const handoff: Handoff = {
+    state,
+    request,
+    record,
+    run: (it) => team.runShell(it),
+    unlessWithdrawn: guardOf(team, due),
+  };
+  const report = await publishChange(handoff, { draft: due.step.draft }).finally(() => observeLive(team));
+  return describePublishing(report);
+}
+
+function guardOf(team: LiveTeam, due: RunningStep): Handoff['unlessWithdrawn'] {
+  return (work) =>
+    team.withGitLock(() => (isWanted(team, due) ? work() : Promise.reject(new UserError('It was called off.'))));
+}
+
+function isWanted(team: LiveTeam, { task, run }: RunningStep): boolean {
+  const { board, history } = team.refresh();
+  const [step, request] = [board.get(task.id), board.get(run.request.id)];
+  return Boolean(step && request && isUnfinished(step) && !unreadRevision(request, history));
+}
+
+/** A change that its builder cannot get merged fails in the end, like one that keeps failing its check. */
+function goesBack(team: LiveTeam, { run, step }: RunningStep): boolean {
+  const { history, project } = team.store.getState();
+  const revisions = history.of(WorkflowHistory).revisions.get(run.request.id) ?? [];
+  const inARow = revisions.length - 1 - revisions.findLastIndex(({ update }) => !update);
+  return (step.on_conflict.length > 0 || isFromDo(run.request)) && inARow < project.config.limits.rounds;
+}
+
+function sendBack(team: LiveTeam, { run, step, task }: RunningStep, { conflicts, results }: Misfit): void {
+  const cause = { conflicts, results, among: step.on_conflict };
+  team.postOnce(`update ${task.id}`, () => updateNote(run.request, team.store.getState(), cause));
+  team.refresh();
+}
