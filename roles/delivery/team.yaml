@@ -4,7 +4,7 @@
 
 workspace: ai_team
 agent: claude
-permissions: inherit # the agent's own setting; or ask, edits, bypass
+permissions: inherit # the agent's own setting; or ask, edits, auto, bypass
 allow: [] # commands that need no dialog
 
 isolation: worktree # each change is built on a branch of its own, and reaches yours when you merge it #if git

@@ -3,7 +3,7 @@
 
 workspace: ai_team
 agent: claude
-permissions: inherit # the agent's own setting; or ask, edits, bypass
+permissions: inherit # the agent's own setting; or ask, edits, auto, bypass
 allow: [] # commands that need no dialog
 
 isolation: worktree # each role has a checkout of its own, and nothing reaches your branch until you approve

@@ -2,25 +2,41 @@ import { join, relative } from 'node:path';
 import { stringify as toToml } from 'smol-toml';
 import { type AgentEntry, KEYS } from '../config/schema/agents.ts';
 import { UserError } from '../support/errors.ts';
+import { markedInstructions, startMarker } from './adapters/marker.ts';
 import { messageHookIn } from './message-hook.ts';
 import type { Adapter, Launch, LaunchRequest, Profile } from './profile.ts';
 import type { ScreenRules, StateRule } from './screen-rules.ts';
+import { latestSession, sessionFiles } from './sessions.ts';
 import { fillTree, fillWords, type Values } from './template.ts';
+
+/** Some agents take their instructions in one argument, which Linux holds to 128 KB. */
+const MAX_ARGUMENT_KB = 120;
+
+/** The ways in which providers say that an allowance is spent. */
+const SPENT = String.raw`\b4(02|29)\b|quota|credits?\b|billing|allowance|(rate|usage|spend(ing)?|hour|daily|weekly|monthly).limit|(hit|reached) your [\w .-]*limit|out of (extra )?usage|\bresets (at |in )?(\w+ )?\d`;
 
 /** Turns an agent's entry, with all its overrides merged in, into its profile. */
 export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile {
   const screen = screenRulesOf(entry.screen ?? {});
   const templates = JSON.stringify([entry.args, entry.env, entry.files]);
+  const uses = (placeholder: string): boolean => new RegExp(`\\$\\{${placeholder}\\}`).test(templates);
+  const coded = adapter.prepare !== undefined;
+  const told = { model: uses('model'), permissions: Boolean(entry.permissions), allow: uses('allowed_command') };
+  const { sessions } = entry;
+  const { usageIn } = adapter;
   return {
     command: entry.command ?? [],
     install: entry.install,
-    takesInstructions: adapter.prepare !== undefined || /\$\{instructions(?:_file)?\}/.test(templates),
+    versions: entry.versions ?? {},
+    ignores: (['model', 'permissions', 'allow'] as const).filter((setting) => !coded && !told[setting]),
+    takesInstructions: coded || uses('(marked_)?instructions(_file)?'),
+    erase: entry.erase?.map((key) => KEYS[key]).join(''),
     interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),
     screen,
     messages: adapter.messages,
     launch: (request) => launch(entry, adapter, request),
-    findConversation: adapter.findConversation,
-    usage: adapter.usage,
+    findConversation: sessions ? (query) => latestSession(sessions, query) : adapter.findConversation,
+    usage: sessions && usageIn ? async (query) => usageIn(await sessionFiles(sessions, query)) : adapter.usage,
   };
 }
 
@@ -37,10 +53,22 @@ function launch(entry: AgentEntry, adapter: Adapter, request: LaunchRequest): La
     Object.entries(fillTree(templates, values) as object).filter(([, value]) => value !== undefined && value !== null);
   const files = filled(entry.files).map(([name, content]) => [join(privateFolder, name), textOf(name, content)]);
   const hook = messageHookIn(privateFolder);
+  const args = [...Object.values(entry.args ?? {}), level].flatMap((words) => fillWords(words ?? [], values));
+  if (args.some((word) => Buffer.byteLength(word) > MAX_ARGUMENT_KB * 1024)) {
+    const advice = 'Move some into a file that they tell it to read.';
+    throw new UserError(
+      `The instructions of ${role.id} are over the ${MAX_ARGUMENT_KB} KB that ${role.agent} takes. ${advice}`,
+    );
+  }
   return {
-    args: [...Object.values(entry.args ?? {}), level].flatMap((words) => fillWords(words ?? [], values)),
+    args,
     env: Object.fromEntries(filled(entry.env).map(([name, value]) => [name, String(value)])),
-    files: { [hook.module]: hook.source, ...prepared?.files, ...Object.fromEntries(files) },
+    files: {
+      [hook.module]: hook.source,
+      ...(entry.sessions && startMarker(request)),
+      ...prepared?.files,
+      ...Object.fromEntries(files),
+    },
     messageFile: entry.mid_turn ? hook.file : undefined,
   };
 }
@@ -53,6 +81,8 @@ function valuesOf(request: LaunchRequest): Values {
     role: role.id,
     model: role.model,
     instructions: request.instructions,
+    marked_instructions: markedInstructions(request),
+    conversation,
     instructions_file: request.instructionsFile,
     new_session: resume ? undefined : conversation,
     saved_session: resume ?? undefined,
@@ -78,6 +108,7 @@ function screenRulesOf({
   dialog,
   limit,
   working,
+  spent = SPENT,
 }: NonNullable<AgentEntry['screen']>): ScreenRules {
   const named = Object.entries(rules).flatMap(([name, rule]): StateRule[] => {
     if (!rule) return [];
@@ -91,6 +122,7 @@ function screenRulesOf({
     seesBox: Boolean(box) || input !== undefined,
     box: box ? { shape: 'edges', edge: '^\\s*[─━▄▀╭╰]─*', mark: '', column: 0, ...box } : undefined,
     input,
+    spent,
     // A dialog counts before all else, and the agent's own signs count before a guess at its work.
     rules: [...short('asking', dialog), ...named, ...short('limited', limit), ...short('working', working)],
   };

@@ -17,6 +17,8 @@ export interface BoxRules {
   column: number;
   /** Matches what an empty box shows. It counts only while the cursor is before it. */
   placeholder?: string;
+  /** Matches what is drawn among the text but is none, such as a frame. It is read as blank. */
+  decoration?: string;
   /** Matches a mode, on the last row of a `bar`, in which the box takes no prompt. */
   closed?: string;
 }
@@ -45,10 +47,24 @@ export function boxFinder(rules: BoxRules): (screen: Screen) => FoundBox | null 
   const shape = { edge: new RegExp(rules.edge), mark: new RegExp(rules.mark), column, closed: optional(rules.closed) };
   const placeholder = optional(rules.placeholder);
   const find = { edges: betweenEdges, mark: belowMark, bar: behindBar }[rules.shape];
-  return (screen) => {
+  const decoration = rules.decoration ? new RegExp(rules.decoration, 'g') : null;
+  return (drawn) => {
+    const screen = decoration ? without(decoration, drawn) : drawn;
     // Until it asks for pastes to be bracketed, our text would reach it as keys.
     const box = screen.modes.bracketedPaste ? find(screen, shape) : null;
-    return box && placeholder?.test(box.text) && cursorIsBefore(box.text, screen) ? { ...box, text: '' } : box;
+    if (!box?.text.trim() || !cursorIsBefore(box, screen)) return box;
+    return placeholder?.test(box.text) ? { ...box, text: '' } : { ...box, beforeText: true };
+  };
+}
+
+function without(decoration: RegExp, screen: Screen): Screen {
+  const blank = (text: string): string => text.replace(decoration, (found) => ' '.repeat(found.length));
+  const { cols, rows, cursor, modes, title, status, lastOutputAt } = screen;
+  return {
+    ...{ cols, rows, cursor, modes, title, status, lastOutputAt },
+    line: (y) => blank(screen.line(y)),
+    brightText: (y) => blank(screen.brightText(y)).trimEnd(),
+    isWrapped: (y) => screen.isWrapped(y),
   };
 }
 
@@ -71,9 +87,10 @@ export function prose(lines: string[]): string {
   return lines.join(' ').replace(/\s+/g, ' ').trim();
 }
 
-function cursorIsBefore(text: string, screen: Screen): boolean {
+function cursorIsBefore({ text, top }: FoundBox, screen: Screen): boolean {
   const { x, y } = screen.cursor;
-  return prose([screen.line(y).slice(x)]).startsWith(text.split(' ', 1)[0] ?? '');
+  const before = [...linesOf(screen).slice(top, y), screen.line(y).slice(0, x)].join('');
+  return !/[\p{L}\p{N}]/u.test(before) && prose([screen.line(y).slice(x)]).startsWith(text.split(' ', 1)[0] ?? '');
 }
 
 /** In a short pane either edge may be off the screen. */

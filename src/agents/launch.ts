@@ -51,3 +51,8 @@ export function writeInstructions(project: Project, role: Role): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, instructionsFor(project, role));
 }
+
+/** The part of a profile that the host works by. It may change while the agent runs. */
+export function paneRulesOf({ screen, interrupt, erase }: Profile): Pick<Profile, 'screen' | 'interrupt' | 'erase'> {
+  return { screen, interrupt, erase };
+}

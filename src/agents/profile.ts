@@ -1,14 +1,23 @@
 import type { Role } from '../config/project.ts';
+import type { AgentEntry } from '../config/schema/agents.ts';
 import type { ScreenRules } from './screen-rules.ts';
 import type { Values } from './template.ts';
 
 /** Only a role of a pool is ever `stopped`: it has no work, and starts when there is some. */
-export type RoleState = 'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'unknown' | 'exited' | 'stopped';
+export type RoleState =
+  'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'error' | 'unknown' | 'exited' | 'stopped';
+
+/** The states in which an agent's turn has ended because its provider refused it. */
+export function isRefused(state: RoleState): state is 'limited' | 'error' {
+  return state === 'limited' || state === 'error';
+}
 
 export interface InputBox {
   text: string;
   /** Only the end of the text is on screen. */
   scrolled: boolean;
+  /** The cursor is before all of the text, as it is before a suggestion of the agent's. */
+  beforeText?: boolean;
 }
 
 /** What a screen says about its agent. */
@@ -86,6 +95,8 @@ export interface Adapter {
   messages?(query: ConversationQuery): Promise<Message[]>;
   /** From the agent's own records. Null means unknown. */
   usage?(query: ConversationQuery): Promise<Usage | null>;
+  /** In place of `usage`, for a profile that says where its sessions are: the tokens in those files. */
+  usageIn?(files: string[]): Promise<Usage | null>;
 }
 
 /** All that we know about one agent CLI. */
@@ -93,10 +104,15 @@ export interface Profile extends Pick<Adapter, 'findConversation' | 'usage' | 'm
   command: string[];
   /** How to get the program, for when it is missing. */
   install?: string;
+  versions: NonNullable<AgentEntry['versions']>;
+  /** The settings of a role that it has no way to pass on. */
+  ignores: ('model' | 'permissions' | 'allow')[];
   /** Whether the instructions go in as a system prompt. If not, the first prompt points to their file. */
   takesInstructions: boolean;
   /** The keys that stop a turn, to be pressed one after another. */
   interrupt: string[];
+  /** The keys that erase a row of its box. Without them, a prompt is taken out with Backspace. */
+  erase?: string;
   screen: ScreenRules;
   launch(request: LaunchRequest): Launch;
 }

@@ -31,6 +31,7 @@ const SHIPPED = new Map(
 const NO_PANE: Profile = {
   ...buildProfile({}),
   takesInstructions: true,
+  ignores: [],
   screen: { seesBox: true, rules: [] },
   interrupt: [],
 };

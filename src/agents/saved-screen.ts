@@ -1,5 +1,6 @@
 import { type Cursor, PLAIN_MODES } from '../terminal/cells.ts';
 import { linesOf, type Screen } from '../terminal/screen.ts';
+import type { Reading } from './profile.ts';
 
 interface Report {
   state: string;
@@ -21,6 +22,12 @@ export interface SavedScreen {
   withoutDim: Record<number, string>;
   /** The rows that continue the one above. */
   wrapped: number[];
+}
+
+/** A screen, and what a profile's rules made of it. */
+export interface Fixture {
+  reading: Reading;
+  screen: SavedScreen;
 }
 
 export function saveScreen(screen: Screen, now: number): SavedScreen {

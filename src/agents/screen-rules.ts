@@ -12,6 +12,8 @@ export interface ScreenRules {
   box?: BoxRules;
   /** A box of one line: matches the cursor's line, and its first group is the draft. */
   input?: string;
+  /** An error whose evidence matches this is a usage limit. */
+  spent?: string;
   /** The first that holds gives the state. If none does, the agent is idle as long as its box is on screen. */
   rules: StateRule[];
 }
@@ -68,15 +70,22 @@ export function screenReader(rules: ScreenRules): (screen: Screen, now: number) 
     holds: testOf(rule),
     excepted: rule.unless && testOf(rule.unless),
   }));
+  const spent = new RegExp(rules.spent ?? '(?!)', 'i');
   const seesWork = rules.rules.some(({ state }) => state === 'working');
   const noBox = rules.box ? 'its input box is not on screen' : `the cursor's line does not match ${rules.input}`;
 
   return (screen, now) => {
     const found = finders.reduce<FoundBox | null>((box, find) => box ?? (find ? find(screen) : null), null);
-    const box = found && { text: found.text, scrolled: found.scrolled };
+    const box = found && { text: found.text, scrolled: found.scrolled, beforeText: found.beforeText };
     const subject = { screen, found, now };
     const rule = compiled.find(({ holds, excepted }) => holds(subject) && !excepted?.(subject))?.rule;
-    if (rule) return { state: rule.state, box: hidesBox(rule) ? null : box, why: explain(rule, subject) };
+    if (rule) {
+      const why = explain(rule, subject);
+      const state = rule.state === 'error' && spent.test(why) ? 'limited' : rule.state;
+      // The report of an error outlasts it, into a menu that the person opens.
+      if (state === 'error' && rules.seesBox && !box) return { state: 'unknown', box, why: noBox };
+      return { state, box: hidesBox(rule) ? null : box, why };
+    }
     if (box) return { state: 'idle', box, why: 'it is at rest and shows its input box' };
     if (!(rules.seesBox && seesWork) && printedWithin(QUIET_MS, subject)) {
       return { state: 'working', box, why: 'it is printing' };

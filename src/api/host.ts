@@ -1,5 +1,6 @@
 // What the server and the host say to each other. It is plain data, and assumes no shared disk or clock.
 import type { RoleState } from '../agents/profile.ts';
+import type { Fixture } from '../agents/saved-screen.ts';
 import type { ScreenRules } from '../agents/screen-rules.ts';
 import type { Program } from '../terminal/pty.ts';
 import type { Colours } from '../terminal/queries.ts';
@@ -35,8 +36,8 @@ export const replaceServer: Request<{ command: string[] }, void> = { method: 're
 export interface Submit<Memo = unknown> {
   id: string;
   prompt: string;
-  /** A state that counts as rest for this once: a limit that may have ended, or a screen that the person vouches for. */
-  despite?: 'limited' | 'unknown';
+  /** A state that counts as rest for this once: a limit or error that may be over, or a screen vouched for. */
+  despite?: 'limited' | 'error' | 'unknown';
   memo: Memo;
 }
 
@@ -109,7 +110,7 @@ export interface PaneState {
   busySince: number | null;
   /** When it was last seen working. */
   workedAt: number;
-  /** When it was last seen at its usage limit. */
+  /** When it was last seen at its usage limit, or in an error. */
   limitedAt: number;
   startup: { ready: boolean; over: boolean; inDialog: boolean };
   process: AgentProcess | null;
@@ -154,7 +155,12 @@ export interface PaneRules {
   screen: ScreenRules;
   /** The keys that stop a turn. */
   interrupt: string[];
+  /** The keys that erase a row of its box. Without them, a prompt is taken out with Backspace. */
+  erase?: string;
 }
+
+/** Gives a running agent's pane new rules. */
+export const setRules: Request<{ role: string; rules: PaneRules }, void> = { method: 'set-rules' };
 
 export interface Launch {
   program: Program;
@@ -197,6 +203,8 @@ export const interrupt: Request<{ role: string }, boolean> = { method: 'interrup
 
 /** Reads the screen now, sends the pane's state, and answers with the screen's text. */
 export const look: Request<{ role: string }, string> = { method: 'look' };
+
+export const saveScreen: Request<{ role: string }, Fixture> = { method: 'save-screen' };
 
 /** The server takes clients now. */
 export const ready: Notification<undefined> = { method: 'ready' };

@@ -10,6 +10,8 @@ export interface RoleStatus {
   state: RoleState;
   /** The evidence for the state. */
   why: string;
+  /** When its usage limit ends, if it is at one and its agent says so. */
+  resetsAt?: number;
   paused: boolean;
   /** The id of the task in hand. */
   ticket: string | null;

@@ -11,6 +11,7 @@ import { EXTERNAL } from './schema/external.ts';
 import { folderOf } from './schema/git.ts';
 import { idsOf } from './schema/pools.ts';
 import { readSettings } from './settings.ts';
+import { ownAgents } from './user-config.ts';
 
 /** A role with the team's defaults filled in. */
 export interface Role extends Omit<RoleConfig, 'pool'> {
@@ -42,7 +43,7 @@ export interface ProjectPart extends ConfigPart {
 }
 
 export function readProject(root: string, features: readonly ProjectPart[]): Project {
-  return projectWith(root, readSettings(configFileOf(root), configSchemaFor(features)), features);
+  return projectWith(root, readSettings(configFileOf(root), configSchemaFor(features, ownAgents())), features);
 }
 
 export function projectWith(root: string, written: Config, features: readonly ProjectPart[]): Project {

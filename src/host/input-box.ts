@@ -1,5 +1,8 @@
 import type { InputBox } from '../agents/profile.ts';
 
+/** Enough for any prompt of ours. Claude Code takes a much longer burst for a paste, and drops the keys in it. */
+const ROW_KEYS_AT_ONCE = 48;
+
 /** Whether a box holds this text and nothing else. Agents wrap lines as they like, so white space does not count. */
 export function holdsExactly(box: InputBox | null, text: string): boolean {
   const shown = squeeze(box?.text ?? '');
@@ -17,9 +20,10 @@ export function mentions(box: InputBox | null, prompt: string): boolean {
   return holdsExactly(box, prompt) || squeeze(box?.text ?? '').includes(squeeze(prompt));
 }
 
-/** The keys that take copies of a prompt out of a box. */
-export function erasure(prompt: string, copies: number): string {
-  return '\x7f'.repeat(copies * prompt.length);
+/** The keys that take copies of a prompt out of a box that holds nothing else. `rowKeys` erase a row of it. */
+export function erasure(prompt: string, copies: number, rowKeys?: string): string {
+  if (!rowKeys || copies === 0) return '\x7f'.repeat(copies * prompt.length);
+  return rowKeys.repeat(Math.ceil(ROW_KEYS_AT_ONCE / rowKeys.length));
 }
 
 function squeeze(text: string): string {

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Reading } from '../agents/profile.ts';
+import { isRefused, type Reading } from '../agents/profile.ts';
+import { type Fixture, saveScreen } from '../agents/saved-screen.ts';
 import { screenReader } from '../agents/screen-rules.ts';
 import type {
   AgentProcess,
@@ -21,6 +22,8 @@ import { Keyboard } from './keyboard.ts';
 import { Mailbox } from './mailbox.ts';
 import { Startup } from './startup.ts';
 import { submitPrompt } from './submit-prompt.ts';
+import { Suggestions } from './suggestions.ts';
+import { resumeAfterSuspend } from './suspend.ts';
 import type { UnsentPrompt } from './unsent-prompt.ts';
 
 /** Screens are read at most this often, however fast they change. */
@@ -29,6 +32,8 @@ const READ_EVERY_MS = 50;
 const READ_AT_WORK_MS = 200;
 /** A second look after the output stops, for profiles to which silence means something. */
 const RECHECK_MS = 1050;
+/** An unknown screen is read again for this long after its last output, as a rule may be waiting for silence. */
+const QUIET_WITHIN_MS = 10_000;
 /** How much of its screen is kept when an agent exits. */
 const OUTPUT_LINES = 3;
 
@@ -56,6 +61,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
   /** Goes up whenever we or the person begin a turn. */
   turns = 0;
   interruptedAt = 0;
+  #suggestions = new Suggestions();
   #limitedAt = 0;
   #enteredAt = 0;
   #process: AgentProcess | null = null;
@@ -127,12 +133,26 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     this.#taken = null;
     this.#enteredAt = 0;
     this.startup = new Startup();
+    this.#suggestions = new Suggestions();
     this.lastPrompt = '';
     this.unsent = null;
     this.misses = 0;
     this.keyboard.reset();
     this.look();
     this.emit('change');
+  }
+
+  setRules(rules: PaneRules): void {
+    this.#readScreen = screenReader(rules.screen);
+    this.rules = rules;
+    this.look();
+  }
+
+  /** The screen, and what the rules alone make of it. */
+  fixture(): Fixture {
+    const now = Date.now();
+    const { screen } = this.pane;
+    return { reading: this.#readScreen(screen, now), screen: saveScreen(screen, now) };
   }
 
   /** Ends the agent, if there is one, and all that it started. */
@@ -204,15 +224,19 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     const now = Date.now();
     const { screen } = this.pane;
     const wasOver = this.startup.over;
-    const reading = this.#vacant ?? this.startup.follow(this.#readScreen(screen, now), screen, now);
-    const { state, box } = reading;
+    const reading =
+      this.#vacant ??
+      this.startup.follow(this.#suggestions.follow(this.#readScreen(screen, now), now, this.lastPrompt), screen, now);
+    const { state, box, why } = reading;
     const foreign = Boolean(box?.text) && copiesIn(box, this.lastPrompt) === 0;
     const draft = this.seesBox ? foreign : this.keyboard.hasUnsentText;
-    const changed = state !== this.#reading.state || draft !== this.#draft || wasOver !== this.startup.over;
+    // The words of a limit say when it ends.
+    const reworded = state === 'limited' && why !== this.#reading.why;
+    const changed = state !== this.#reading.state || reworded || draft !== this.#draft || wasOver !== this.startup.over;
 
     if (state !== this.#reading.state) this.#since = now;
     if (state === 'working') this.workedAt = now;
-    if (state === 'limited') this.#limitedAt = now;
+    if (isRefused(state)) this.#limitedAt = now;
     if (state === 'working' || state === 'asking') this.busySince ??= now;
     else if (state !== 'unknown') this.busySince = null;
     this.#reading = reading;
@@ -220,8 +244,9 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
 
     if (this.busySince === null) this.mailbox.withdraw();
     this.unsent?.follow(reading);
-    if (state === 'idle' || state === 'working' || (state === 'limited' && box)) this.keyboard.flush();
-    if (state === 'starting' || state === 'working') this.#later.refresh();
+    if (state === 'idle' || state === 'working' || (isRefused(state) && box)) this.keyboard.flush();
+    const mayFallQuiet = state === 'unknown' && now - (screen.lastOutputAt ?? 0) < QUIET_WITHIN_MS;
+    if (state === 'starting' || state === 'working' || mayFallQuiet) this.#later.refresh();
     this.emit(changed ? 'change' : 'activity');
     return reading;
   }
@@ -236,6 +261,8 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     const way = this.unsent?.makeWayFor(bytes.toString('latin1'), this.#reading);
     if (way) this.pane.write(way);
     this.pane.write(bytes);
+    if (this.#reading.state !== 'asking') this.#suggestions.pressed(bytes, Date.now());
+    void resumeAfterSuspend(this, bytes);
     if (this.#reading.state !== 'idle' || !bytes.includes('\r')) return;
     this.#enteredAt = Date.now();
     this.turns++;

@@ -57,6 +57,8 @@ export function openServerSession(rpc: Connection, roles: RolePanes, layouts: La
     roles.report(pane);
     return interrupted;
   });
+  rpc.onRequest(contract.setRules, ({ role, rules }) => roles.require(role).setRules(rules));
+  rpc.onRequest(contract.saveScreen, ({ role }) => roles.require(role).fixture());
   rpc.onRequest(contract.look, ({ role }) => {
     const pane = roles.require(role);
     pane.look();

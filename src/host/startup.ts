@@ -1,4 +1,4 @@
-import type { Reading } from '../agents/profile.ts';
+import { isRefused, type Reading } from '../agents/profile.ts';
 import type { Screen } from '../terminal/screen.ts';
 
 /** How long a new program may show nothing readable before its state is `unknown`. */
@@ -32,7 +32,7 @@ export class Startup {
     if ((screen.lastOutputAt === null && age < SILENT_START_MS) || (state === 'unknown' && age < STARTUP_MS)) {
       return { state: 'starting', box: null, why: 'it has just been started' };
     }
-    this.ready = state === 'idle' || state === 'limited';
+    this.ready = state === 'idle' || isRefused(state);
     this.#sawDialog ||= state === 'asking';
     this.#settled ||= state === 'unknown';
     return reading;

@@ -1,4 +1,4 @@
-import type { Reading, RoleState } from '../agents/profile.ts';
+import { isRefused, type Reading, type RoleState } from '../agents/profile.ts';
 import type { Outcome, Submit } from '../api/host.ts';
 import { pause, until } from '../support/polling.ts';
 import { copiesIn, erasure, holdsExactly, mentions } from './input-box.ts';
@@ -47,7 +47,7 @@ export async function submitPrompt(role: RolePane, submission: Submission): Prom
   try {
     if (!role.seesBox || submission.despite === 'unknown') return await typeBlind(attempt);
     if (!(await fillBox(attempt))) return 'withheld';
-    const unsent = new UnsentPrompt(submission.prompt, { unseen: false });
+    const unsent = new UnsentPrompt(submission.prompt, { unseen: false, erase: role.rules?.erase });
     role.unsent = unsent;
     if ((await pressEnter(attempt)) === 'pressed') return await awaitReceipt(attempt, unsent, startedAt);
     claimBoth(attempt, earlier);
@@ -65,7 +65,7 @@ async function fillBox({ role, prompt, look, atRest }: Attempt): Promise<boolean
   if (prompt === role.lastPrompt && holdsExactly(box, prompt)) return true;
   const leftovers = copiesIn(box, role.lastPrompt);
   if (leftovers > 0) {
-    role.pane.write(erasure(role.lastPrompt, leftovers));
+    role.pane.write(erasure(role.lastPrompt, leftovers, role.rules?.erase));
     await until(() => isEmpty(look()), PATIENCE_MS);
   }
   if (!isEmpty(look())) return false;
@@ -95,7 +95,7 @@ async function pressEnter({ role, prompt, look, atRest, wanted }: Attempt): Prom
     // Nothing may be awaited between this look and the key.
     if (steadySince !== null && Date.now() - steadySince >= STEADY_MS) {
       const go = wanted();
-      role.pane.write(go ? '\r' : erasure(prompt, 1));
+      role.pane.write(go ? '\r' : erasure(prompt, 1, role.rules?.erase));
       return go ? 'pressed' : 'erased';
     }
   } while (steadySince !== null || Date.now() < deadline);
@@ -115,7 +115,7 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
     // A dialog hides the box, so whether our text is still in it shows only afterwards.
     const hidden = state === 'asking' || (state === 'unknown' && !box);
     const gone = !mentions(box, prompt);
-    if (gone && (state === 'limited' || role.workedAt > startedAt || attempt.answered())) return 'verified';
+    if (gone && (isRefused(state) || role.workedAt > startedAt || attempt.answered())) return 'verified';
     // Until the Enter is seen to have had an effect, the person's keys would land behind our text.
     const stirred = state === 'unknown' ? Date.now() - enteredAt > PATIENCE_MS : gone || !attempt.atRest(state);
     if (stirred) role.keyboard.unhold();

@@ -15,11 +15,13 @@ export class UnsentPrompt {
   onSubmitted: (() => void) | null = null;
   readonly #prompt: string;
   readonly #unseen: boolean;
+  readonly #erase?: string;
   #entered = false;
   #ourEnter = false;
 
-  /** `unseen` is for a box that we cannot read. */
-  constructor(prompt: string, { unseen }: { unseen: boolean }) {
+  /** `unseen` is for a box that we cannot read, and `erase` is the profile's keys for erasing a row. */
+  constructor(prompt: string, { unseen, erase }: { unseen: boolean; erase?: string }) {
+    this.#erase = erase;
     this.#unseen = unseen;
     this.#prompt = prompt;
   }
@@ -41,7 +43,7 @@ export class UnsentPrompt {
     const copies = !this.#entered && WRITES.test(keys) ? copiesIn(box, this.#prompt) : 0;
     this.erased = copies > 0 || ERASES.test(keys);
     this.#entered = !this.erased && (this.#entered || keys.includes('\r'));
-    return erasure(this.#prompt, copies);
+    return erasure(this.#prompt, copies, this.#erase);
   }
 
   follow({ state, box }: Reading): void {

@@ -1,4 +1,4 @@
-import type { RoleState } from '../agents/profile.ts';
+import { isRefused, type RoleState } from '../agents/profile.ts';
 import type { Entry } from '../board/entry.ts';
 import { past } from '../support/time.ts';
 import { type PlanInput, type RoleView, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
@@ -11,6 +11,7 @@ const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
   working: 'is working',
   asking: 'needs you',
   limited: 'is at its usage limit',
+  error: 'met an error, and is being asked to try again',
   unknown: 'shows a screen that cannot be read; release sends it anyway',
   exited: 'has exited',
   stopped: 'is stopped until there is work for it',
@@ -28,7 +29,7 @@ export function notReady(id: string, entry: Entry, { roles, history, now, collec
     return { reason: 'paused', detail: `${id} is paused` };
   }
   if (role.collects && collector !== id) return { reason: 'external', detail: `${id} has yet to collect it` };
-  const forced = (role.state === 'unknown' || role.state === 'limited') && releasedAt > past(role.since, now);
+  const forced = (role.state === 'unknown' || isRefused(role.state)) && releasedAt > past(role.since, now);
   if (role.state !== 'idle' && !forced) return { reason: role.state, detail: `${id} ${PHRASES[role.state]}` };
   return boxTaken(role, now);
 }

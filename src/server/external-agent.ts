@@ -1,5 +1,6 @@
 import type { PaneState, SubmitResult } from '../api/host.ts';
 import { EXTERNAL_WHY } from '../config/schema/external.ts';
+import { UserError } from '../support/errors.ts';
 import type { Agent } from '../team/role-runner.ts';
 import { emptyPane } from './hosted-agent.ts';
 
@@ -17,6 +18,10 @@ export class ExternalAgent implements Agent {
 
   async look(): Promise<string> {
     return this.message;
+  }
+
+  async saveScreen(): Promise<never> {
+    throw new UserError(this.message);
   }
 
   async submit(): Promise<SubmitResult> {

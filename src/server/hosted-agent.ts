@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import type { Fixture } from '../agents/saved-screen.ts';
 import * as contract from '../api/host.ts';
 import type { Agent } from '../team/role-runner.ts';
 import { MissingProgram } from '../terminal/pty.ts';
@@ -45,6 +46,14 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
     return this.#host.rpc.sendRequest(contract.look, { role: this.#role });
   }
 
+  saveScreen(): Promise<Fixture> {
+    return this.#host.rpc.sendRequest(contract.saveScreen, { role: this.#role });
+  }
+
+  setRules(rules: contract.PaneRules): Promise<void> {
+    return this.#host.rpc.sendRequest(contract.setRules, { role: this.#role, rules });
+  }
+
   submit(submit: contract.Submit): Promise<contract.SubmitResult> {
     const { process, taken } = this.state;
     const seen = { tag: process?.tag, lastTaken: taken?.id };
@@ -73,7 +82,8 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
   };
 
   #set(state: contract.PaneState): void {
-    const changed = essenceOf(state) !== essenceOf(this.state);
+    const reworded = state.state === 'limited' && state.why !== this.state.why;
+    const changed = reworded || essenceOf(state) !== essenceOf(this.state);
     this.state = state;
     if (changed) this.emit('change');
   }

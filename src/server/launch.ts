@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { conversationQuery, prepareProgram } from '../agents/launch.ts';
+import { conversationQuery, paneRulesOf, prepareProgram } from '../agents/launch.ts';
 import type { ConversationQuery } from '../agents/profile.ts';
 import { paneEnvironment } from '../api/environment.ts';
 import type { AgentProcess, Launch } from '../api/host.ts';
@@ -35,7 +35,7 @@ export async function launchFor({ project, history }: TeamState, runner: RoleRun
   const { files, messageFile, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
   const { agent, model, folder } = role;
   const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder, shellVariables };
-  return { program, files, messageFile, memo, rules: { screen: profile.screen, interrupt: profile.interrupt } };
+  return { program, files, messageFile, memo, rules: paneRulesOf(profile) };
 }
 
 export function launchMemoOf({ memo }: AgentProcess): LaunchMemo {
@@ -48,7 +48,8 @@ export function settingsOf({ project, history }: TeamState, id: string): string 
   try {
     const instructions = instructionsFor({ ...project, roles: [] }, role);
     const { agents, setup, copy } = project.config;
-    return JSON.stringify([{ ...role, name: null, fallback: null }, agents[role.agent], setup, copy, instructions]);
+    const { screen, interrupt, erase, versions, install, ...launch } = agents[role.agent] ?? {};
+    return JSON.stringify([{ ...role, name: null, fallback: null }, launch, setup, copy, instructions]);
   } catch (error) {
     return messageOf(error);
   }

@@ -1,4 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
+import { profileFor } from '../agents/registry.ts';
 import { DamagedIndex } from '../board/index-file.ts';
 import type { Project, Role } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
@@ -156,6 +157,8 @@ export class Team implements LiveTeam {
   }
 
   reload(project: Project): Promise<Reloaded> {
+    // A faulty profile throws here, and the team goes on as it was.
+    for (const name of Object.keys(project.config.agents)) profileFor(name, project.config.agents);
     this.store.setState({ project });
     return this.#roles.reload();
   }

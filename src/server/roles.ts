@@ -65,7 +65,8 @@ export class Roles {
     const changed = [...this.#supervisors].flatMap(([id, { outdated }]) => (outdated ? id : []));
 
     this.#team.record({ type: 'reloaded', ...(changed.length > 0 && { outdated: changed }) });
-    await Promise.all([this.#listRoles(project), this.#addAll(added)]);
+    const ruled = [...this.#supervisors.values()].map((supervisor) => supervisor.updateRules());
+    await Promise.all([...ruled, this.#listRoles(project), this.#addAll(added)]);
     return { added: added.map(({ id }) => id), removed, changed };
   }
 
@@ -74,8 +75,9 @@ export class Roles {
     for (const [id, { outdated, runner }] of this.#supervisors) {
       if (!outdated) continue;
       const { view } = runner;
-      const free =
-        view.state === 'exited' || view.state === 'stopped' || (view.state === 'idle' && !boxTaken(view, Date.now()));
+      // The new settings may be the very cure for an error, such as a model's name.
+      const resting = view.state === 'idle' || view.state === 'error';
+      const free = view.state === 'exited' || view.state === 'stopped' || (resting && !boxTaken(view, Date.now()));
       if (free) void this.#team.restart(id, { fresh: false });
     }
   }

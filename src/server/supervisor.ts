@@ -1,8 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { paneRulesOf } from '../agents/launch.ts';
 import { profileFor } from '../agents/registry.ts';
 import type { AgentProcess, Vacancy } from '../api/host.ts';
 import { type Role, requireRole } from '../config/project.ts';
+import { isWhole } from '../config/schema/agents.ts';
 import { EXTERNAL } from '../config/schema/external.ts';
 import { messageOf } from '../support/errors.ts';
 import { logFault } from '../support/log.ts';
@@ -75,6 +78,8 @@ export class Supervisor {
       // The config has lost that agent. The host still has its rules, so it can finish its turn.
       this.outdated = true;
     }
+    // This release may read its screen better than the one that started it.
+    if (!this.outdated) this.updateRules().catch(logFault);
     adoptTurn(runner);
     this.#follow();
     return true;
@@ -102,6 +107,19 @@ export class Supervisor {
     this.outdated = false;
     const message = `${id} starts when work is waiting. \`agentteam restart ${id}\` starts it now.`;
     void this.#vacate({ state: 'stopped', why: 'there is no work for it', message });
+  }
+
+  /** Has a running agent's screen read by the rules that the config gives now, unless those are for another program. */
+  async updateRules(): Promise<void> {
+    const { runner } = this;
+    const { process } = this.pane.state;
+    const { agents } = this.#team.store.getState().project.config;
+    const agent = process && launchMemoOf(process).agent;
+    if (!agent || !isWhole(agent, agents)) return;
+    const profile = profileFor(agent, agents);
+    if (!isDeepStrictEqual(profile.command, runner.profile.command)) return;
+    runner.profile = profile;
+    await this.pane.setRules(paneRulesOf(profile));
   }
 
   /** Starts nothing more. The agent goes on, unless the host is told to end it. */

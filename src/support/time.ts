@@ -24,3 +24,10 @@ export function clockOffset(): number {
 export function past(time: number, now: number): number {
   return time > now + 1000 ? 0 : time;
 }
+
+/** A time to come, by the local clock: `15:00`, or `Dec 31 15:00` on another day. */
+export function formatMoment(time: number, now: number): string {
+  const date = new Date(time);
+  const clock = date.toTimeString().slice(0, 5);
+  return localDate(time) === localDate(now) ? clock : `${date.toDateString().slice(4, 10)} ${clock}`;
+}

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { isRefused } from '../agents/profile.ts';
 import type { Submit } from '../api/host.ts';
 import { type Entry, isCalledOff } from '../board/entry.ts';
 import { hasReceived } from '../board/unread.ts';
@@ -70,7 +71,7 @@ async function deliver(team: LiveTeam, runner: RoleRunner, delivery: Delivery, l
   runner.beginTurn(started, entry.kind === 'task' && isPerson(entry.ticket.from));
   await send(team, runner, {
     ...message,
-    despite: shown === 'unknown' || shown === 'limited' ? shown : undefined,
+    despite: shown === 'unknown' || isRefused(shown) ? shown : undefined,
     receipt: { type: 'delivered' },
   });
 }

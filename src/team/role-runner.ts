@@ -1,4 +1,5 @@
 import type { Profile } from '../agents/profile.ts';
+import type { Fixture } from '../agents/saved-screen.ts';
 import type { Offer, PaneState, Submit, SubmitNews, SubmitResult } from '../api/host.ts';
 import type { Role } from '../config/project.ts';
 import type { RoleView } from '../routing/plan-input.ts';
@@ -11,6 +12,7 @@ export interface Agent {
   readonly state: PaneState;
   /** Brings `state` up to date, and returns the screen's text. */
   look(): Promise<string>;
+  saveScreen(): Promise<Fixture>;
   submit(submit: Submit): Promise<SubmitResult>;
   sendNews(submit: string, news: SubmitNews): void;
   /** Holds a message ready for its next tool call, in place of any other. Null takes that back. */
@@ -72,7 +74,7 @@ export class RoleRunner {
     return this.agent.state.workedAt;
   }
 
-  /** When it was last seen at its usage limit. */
+  /** When it was last seen at its usage limit, or in an error. */
   get limitedAt(): number {
     return this.agent.state.limitedAt;
   }

@@ -3,6 +3,7 @@ import type { Status } from '../api/status.ts';
 import { summarize, summarizeMiss, type TicketSummary } from '../api/tickets.ts';
 import { nearMissesOf } from '../board/near-misses.ts';
 import { currentTasks } from '../routing/current-tasks.ts';
+import { limitEndsAt } from '../routing/limit-end.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { version } from '../support/install.ts';
 import { attentionOf } from './attention.ts';
@@ -10,15 +11,16 @@ import type { Feature } from './live-team.ts';
 
 export function statusOf(state: TeamState, features: readonly Feature[]): Status {
   const hands = currentTasks(state);
-  const roles = state.roles.map(({ id, agent, model, state: roleState, why }) => ({
-    id,
-    name: state.project.config.roles[id]?.name ?? null,
-    agent,
-    model,
-    state: roleState,
-    why,
-    paused: state.history.roles.paused.has(id),
-    ticket: hands.get(id)?.id ?? null,
+  const roles = state.roles.map((role) => ({
+    id: role.id,
+    name: state.project.config.roles[role.id]?.name ?? null,
+    agent: role.agent,
+    model: role.model,
+    state: role.state,
+    why: role.why,
+    resetsAt: limitEndsAt(role, state.history) ?? undefined,
+    paused: state.history.roles.paused.has(role.id),
+    ticket: hands.get(role.id)?.id ?? null,
   }));
   const core = {
     pid: process.pid,

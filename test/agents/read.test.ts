@@ -56,10 +56,10 @@ test('Claude is at rest beside a background shell, but not while it runs a comma
 test('an error is a limit only if it says so', () => {
   const retry = [RULE, `❯ ▮S${dim('end a message to try again')}`, RULE];
   expect(read('claude', report('error', 'API Error: Request rejected (429)'), retry)).toEqual(['limited', '']);
-  expect(read('claude', report('error', 'API Error: 500'), retry)).toEqual(['idle', '']);
+  expect(read('claude', report('error', 'API Error: 500'), retry)).toEqual(['error', '']);
   const limit = ['■ You’ve hit your usage limit. Try again', 'later.'];
   expect(read('codex', report('error'), [...limit, ...codexBox])).toEqual(['limited', '']);
-  expect(read('codex', report('error'), [...limit, '■ stream disconnected', ...codexBox])).toEqual(['idle', '']);
+  expect(read('codex', report('error'), [...limit, '■ stream disconnected', ...codexBox])).toEqual(['error', '']);
 });
 
 test('the box that Codex paints before its start-up dialogs gets nothing', () => {
@@ -91,9 +91,9 @@ test('a box that would run our prompt in a shell is no box', () => {
 test("OpenCode's draft is read on both sides of the cursor, and its limit lasts until it is cleared", () => {
   const draft = [' ┃', ' ┃ ▮', ' ┃ second line', ' ┃', ' ┃ m', OPENCODE_EDGE];
   expect(read('opencode', report('idle'), draft)).toEqual(['idle', 'second line']);
-  const limited = report('error:id=agentteam-limit') + report('idle');
+  const limited = report('error:id=agentteam-error', '429 Slow down') + report('idle');
   expect(read('opencode', limited, opencodeBox())).toEqual(['limited', '']);
-  expect(read('opencode', limited + report('clear:id=agentteam-limit'), opencodeBox())).toEqual(['idle', '']);
+  expect(read('opencode', limited + report('clear:id=agentteam-error'), opencodeBox())).toEqual(['idle', '']);
 });
 
 test.for([RULE, ' '.repeat(40), ''])("Codex's draft is read past its blank rows, between edges of %j", (edge) => {
@@ -105,4 +105,35 @@ test.for([RULE, ' '.repeat(40), ''])("Codex's draft is read past its blank rows,
   const alternate = `\x1b[?1049h${report('idle')}`;
   expect(read('codex', alternate, [edge, '› typed▮', edge, footer[0], ''])).toEqual(['idle', 'typed']);
   expect(read('codex', alternate, [edge, '› ▮', '', '  with no footer'])[1]).toBeTruthy();
+});
+
+test.for([
+  "You've hit your 5-hour limit · resets 5:44pm (UTC)",
+  "You've reached your Opus limit",
+  "You're out of extra usage · resets 3pm",
+  'Credit balance is too low',
+  'Your organization has used up its monthly allowance',
+  '402 Payment Required',
+])('%j is a spent allowance', (message) => {
+  expect(read('claude', report('error', message), claudeBox)).toEqual(['limited', '']);
+});
+
+test.for(['API Error: 529 Overloaded', 'Prompt is too long', 'Connection reset by peer', 'Please run /login'])(
+  '%j is an error, but not while the person has a menu open',
+  (message) => {
+    expect(read('claude', report('error', message), claudeBox)).toEqual(['error', '']);
+    expect(read('claude', report('error', message), ['Select model'])).toEqual(['unknown', null]);
+  },
+);
+
+test("Codex's sparkles are no draft", () => {
+  const rows = ['      ⠈     ⢀', `›⠁▮${dim('Ask Codex to do anything')}   ⠈  ⠁`, '  ⢀   ⠄  ⠠', '  model · /shop'];
+  expect(read('codex', report('idle'), rows)).toEqual(['idle', '']);
+});
+
+test('Claude that reports nothing is not taken to be at rest while it writes an answer', () => {
+  const rows = ['● The first words of', ...claudeBox, '  my status line'];
+  expect(read('claude', '', rows)).toEqual(['unknown', null]);
+  expect(read('claude', title('◐ Claude Code'), rows)).toEqual(['working', '']);
+  expect(read('claude', title('✳ Claude Code'), rows)).toEqual(['idle', '']);
 });

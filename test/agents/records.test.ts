@@ -130,3 +130,14 @@ test("Claude's hook allows one bare agentteam command, and has no say on anythin
   others.push('agentteam init --check ./mine.sh', 'agentteam capture PM01', 'agentteam doctor');
   expect(await Promise.all(others.map(allows))).toEqual(others.map(() => false));
 });
+
+test("Copilot's hook allows the role's commands and those under allow, each only by itself", async () => {
+  const { query } = launched('copilot', {}, { config: 'allow: [npm test]' });
+  const allows = async (command: string) => {
+    const input = JSON.stringify({ toolName: 'bash', toolArgs: { command } });
+    const { stdout } = await execa(process.execPath, [join(query.privateFolder, 'copilot-allow.cjs')], { input });
+    return stdout.includes('"allow"');
+  };
+  const commands = ['agentteam status', 'npm test -- -u', 'npm tests', 'npm test && ls', 'agentteam doctor'];
+  expect(await Promise.all(commands.map(allows))).toEqual([true, true, false, false, false]);
+});

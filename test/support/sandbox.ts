@@ -7,7 +7,7 @@ import { scratch } from './scratch.ts';
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const AGENTTEAM = [process.execPath, join(REPOSITORY, 'bin/agentteam.js')];
 
-const AGENT_PROGRAMS = /^(?:claude|codex|gemini|opencode|cursor-agent|copilot|aider|agentteam)/;
+const AGENT_PROGRAMS = /^(?:claude|codex|gemini|opencode|cursor-agent|copilot|qwen|pi$|kimi|aider|agentteam)/;
 let systemTools: string[] | undefined;
 
 /** An empty project with a throwaway HOME, its own runtime folder, and no way to reach this machine's agents. */

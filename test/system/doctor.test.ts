@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../src/terminal/processes.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -12,7 +14,7 @@ test("doctor starts each role's agent, says what it read and why, types nothing 
   expect(exitCode).toBe(1);
   for (const check of ['node', 'pty', 'git', 'config', 'folders'])
     expect(stdout).toMatch(new RegExp(`^ok +${check} `, 'm'));
-  expect(stdout).toMatch(/^ok +PM01 +scripted is idle: the cursor's line matches/m);
+  expect(stdout).toMatch(/^ok +PM01 +scripted is idle: it is at rest and shows/m);
   expect(stdout).toMatch(/^failed +DEV01 +codex is exited: .*not found.*npm install -g @openai\/codex/m);
   expect(stdout).toMatch(/^failed +QA01 +broken is exited: it ended with exit code 3\n +\| no such key/m);
   expect(stdout).toMatch(/^failed +PM01 +its fallback gemini is exited: .*not found/m);
@@ -33,4 +35,21 @@ test('doctor asks a running team rather than starting its agents again, and name
   writeFiles(team.root, { '.agentteamrc': 'roles: { PM01: { agnet: claude } }' });
   const { exitCode, stdout } = await team.cli(['doctor']);
   expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/^failed +config .*agnet/m)]);
+});
+
+test("doctor compares each agent's version with those tested, and git's with what undo needs", async () => {
+  const team = makeTeam({
+    roles: { A: { agent: 'opencode' }, B: { agent: 'claude', fallback: 'gemini' }, C: { agent: 'codex' } },
+  });
+  const says = { opencode: '1.18.3', claude: '2.1.100 (Claude Code)', gemini: '10.0.0', git: 'git version 2.34.1' };
+  for (const [program, version] of Object.entries(says)) {
+    rmSync(join(team.bin, program), { force: true });
+    writeFileSync(join(team.bin, program), `#!/bin/sh\n[ "$1" = --version ] && echo '${version}'\n`, { mode: 0o755 });
+  }
+  const { stdout } = await team.cli(['doctor']);
+  expect(stdout).toMatch(/^warning +git +2\.34\.1 is too old for undo and merge\. Install git 2\.38/m);
+  expect(stdout).toMatch(/^failed +opencode +1\.18\.3: this is opencode-ai 1\.x.*@opencode\/cli/m);
+  expect(stdout).toMatch(/^warning +claude +2\.1\.100 is older than any tested/m);
+  expect(stdout).toMatch(/^ok +gemini +10\.0\.0 is newer than any tested/m);
+  expect(stdout).not.toMatch(/^\w+ +codex /m);
 });

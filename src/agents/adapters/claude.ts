@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { quote } from 'shlex';
 import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
-import { ALLOW_HOOK } from './claude-hook.ts';
+import { CLAUDE_ALLOW_HOOK } from './allow-hook.ts';
 import { readMessages, textIn, toolCall } from './messages.ts';
 import { ifMissing, TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
 import { inHome } from './user-settings.ts';
@@ -34,7 +34,7 @@ function prepare(request: LaunchRequest): Prepared {
     note_session_hook: `cat >> ${quote(sessionLog(request))}`,
     allow_hook: [process.execPath, hook].map(quote).join(' '),
   };
-  return { values, files: { [hook]: ALLOW_HOOK } };
+  return { values, files: { [hook]: CLAUDE_ALLOW_HOOK } };
 }
 
 async function findConversation(query: ConversationQuery): Promise<string | null> {

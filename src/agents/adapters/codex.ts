@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { parse } from 'smol-toml';
-import { UserError } from '../../support/errors.ts';
 import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
 import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
 import { readMessages, textIn, toolCall } from './messages.ts';
@@ -11,9 +10,6 @@ interface Settings {
   developer_instructions: string;
   sandbox_workspace_write: { writable_roots?: string[] };
 }
-
-/** They go in one argument, which Linux holds to 128 KB. */
-const MAX_INSTRUCTIONS_KB = 120;
 
 interface Line {
   type: string;
@@ -43,15 +39,9 @@ function codexHome(env: NodeJS.ProcessEnv): string {
 export const codex: Adapter = { prepare, findConversation, usage, messages };
 
 function prepare(request: LaunchRequest): Prepared {
-  const { role, env, sharedFolders, ticketFolders } = request;
+  const { env, sharedFolders, ticketFolders } = request;
   const own = userSettings<Settings>(join(codexHome(env), 'config.toml'), parse);
   const instructions = toml([own.developer_instructions, markedInstructions(request)].filter(Boolean).join('\n\n'));
-  if (Buffer.byteLength(instructions) > MAX_INSTRUCTIONS_KB * 1024) {
-    const advice = 'Move some into a file that they tell it to read.';
-    throw new UserError(
-      `The instructions of ${role.id} are over the ${MAX_INSTRUCTIONS_KB} KB that Codex takes. ${advice}`,
-    );
-  }
   const roots = [...(own.sandbox_workspace_write?.writable_roots ?? []), ...sharedFolders];
   const values = {
     developer_instructions: instructions,

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
-import { markedInstructions, markedTranscripts, markerIn, startMarker } from './marker.ts';
+import { markedTranscripts, markerIn, startMarker } from './marker.ts';
 import { readMessages, textIn, toolCall } from './messages.ts';
 import { TranscriptReader, totalUsage, transcriptsBelow } from './transcript.ts';
 import { inHome, parseJsonc, userSettings } from './user-settings.ts';
@@ -34,7 +34,6 @@ function prepare(request: LaunchRequest): Prepared {
   const { policyPaths } = userSettings<{ policyPaths: string[] }>(join(home, 'settings.json'), parseJsonc);
   const opening = join(privateFolder, 'gemini-opening.jsonl');
   const values = {
-    marked_instructions: markedInstructions(request),
     own_policy: policyPaths?.length ? policyPaths : [join(home, 'policies')],
     opening_file: resume ? undefined : opening,
   };

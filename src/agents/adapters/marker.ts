@@ -27,9 +27,13 @@ export async function markedTranscripts<Line>(
   reader: TranscriptReader<Line>,
   files: string[],
 ): Promise<Transcript[]> {
-  const start = await stat(startFile(query)).catch(ifMissing(null));
-  const recent = start ? await reader.read(files, start.mtimeMs) : [];
+  const recent = await reader.read(files, await startOf(query));
   return recent.filter(({ conversation }) => conversation === query.conversation);
+}
+
+/** When a conversation began. No file is newer than one that never did. */
+export async function startOf(query: ConversationQuery): Promise<number> {
+  return (await stat(startFile(query)).catch(ifMissing(null)))?.mtimeMs ?? Number.POSITIVE_INFINITY;
 }
 
 function startFile({ privateFolder, conversation }: ConversationQuery): string {

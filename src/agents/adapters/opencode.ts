@@ -6,16 +6,19 @@ import { type Permissions, permissionFor } from './opencode-rules.ts';
 import { TranscriptReader, totalUsage } from './transcript.ts';
 import { parseJsonc } from './user-settings.ts';
 
-// OpenCode keeps its records in a database, and reports a usage limit as plain rest. A plugin, loaded into this one
-// process, writes down its sessions, tokens and messages, and reports a limit to the terminal as a child record.
+// OpenCode keeps its records in a database, and reports a failed turn as plain rest. A plugin, loaded into this one
+// process, writes down its sessions, tokens and messages, and reports an error to the terminal as a child record.
 
 /** The id of that record. */
-const LIMIT_RECORD = 'agentteam-limit';
+const ERROR_RECORD = 'agentteam-error';
 
 const plugin = (log: string): string => String.raw`import { appendFileSync } from 'node:fs';
 
 const note = (line) => appendFileSync(${JSON.stringify(log)}, JSON.stringify(line) + '\n');
-const report = (state) => appendFileSync(1, '\x1b]7501;state=' + state + ':id=${LIMIT_RECORD}\x1b\\');
+const report = (state, text = '') => {
+  const message = Buffer.from(text.slice(0, 400)).toString('base64');
+  appendFileSync(1, '\x1b]7501;state=' + state + ':id=${ERROR_RECORD}:msg=' + message + '\x1b\\');
+};
 
 export default {
   id: 'agentteam',
@@ -35,7 +38,7 @@ export default {
         if (isMain(sessionID)) note({ session: sessionID });
       }),
       data.on('session.execution.failed', ({ data: { sessionID, error } }) => {
-        if (isMain(sessionID) && (error.status === 429 || /quota|rate-limit/.test(error.type))) report('error');
+        if (isMain(sessionID)) report('error', [error.status, error.type, error.message].filter(Boolean).join(' '));
       }),
     ];
     return () => stops.forEach((stop) => stop());

@@ -1,5 +1,8 @@
 command: codex
 install: npm install -g @openai/codex
+versions:
+  tested: [0.166.0, 0.177.3]
+  unsupported: { '^0\.(\d\d?|1[0-5]\d|16[0-2])\.': "it does not report its state, so it would never get a ticket" }
 
 args:
   resume: resume ${saved_session}
@@ -8,6 +11,9 @@ args:
   # A login shell drops our `agentteam` from the PATH.
   shell: -c allow_login_shell=false
   instructions: -c developer_instructions=${developer_instructions}
+  # Each of these dialogs would wait all night for a person.
+  no_update_dialog: -c check_for_update_on_startup=false
+  no_model_dialog: -c notice.hide_rate_limit_model_nudge=true
   model: -m ${model}
   # Not --add-dir, with which it refuses to start if the user's own setting is read-only.
   folders: -c sandbox_workspace_write.writable_roots=${writable_roots}
@@ -18,11 +24,14 @@ permissions:
     -a on-request -c 'default_permissions="agentteam"'
     -c 'permissions.agentteam={extends=":read-only",filesystem=${writable_tickets}}'
   edits: -s workspace-write -a on-request
+  # Not --approve-for-me, which ends with the first conversation.
+  auto: -s workspace-write -a on-request -c approvals_reviewer=auto_review
   bypass: --dangerously-bypass-approvals-and-sandbox
 
 screen:
   # Its edges are rules, shaded blank rows or plain ones, by what it knows of the terminal's colours.
-  box: { shape: mark, edge: "^[ ─]*$", mark: ^›, column: 2 }
+  # For a while after its start, some models get sparkles there.
+  box: { shape: mark, edge: "^[ ─]*$", mark: ^›, column: 2, decoration: "[⠁⠂⠄⠈⠐⠠⡀⢀]" }
   rules:
     reported_dialog: { state: asking, report: blocked, why: it reports an open dialog }
     child_dialog: { state: asking, child: '^\S+ blocked', box: hidden, why: it reports an open dialog }
@@ -35,5 +44,6 @@ screen:
       in: above_box
       from: ^■
       # In a small pane only the advice at the end of its long message is left on screen.
-      text: '\b429\b|(rate|usage|spend(ing)?).limit|hit your .*limit|quota|credit balance|try again (at|later)|more credits'
+      text: try again (at|later)|more credits
       why: "it reports: ${text}"
+    error: { state: error, report: error, in: above_box, from: ^■, text: "", why: "it reports: ${text}" }

@@ -1,5 +1,8 @@
 command: gemini
 install: npm install -g @google/gemini-cli
+versions: { tested: [0.72.0] }
+# With vim keys an interrupt leaves it in normal mode, where Backspace erases nothing.
+erase: [C-k, C-u]
 
 args:
   # It has no flag for a system prompt, but it loads the GEMINI.md of each folder that it is given.
@@ -17,6 +20,7 @@ args:
 permissions:
   ask: --approval-mode default
   edits: --approval-mode auto_edit
+  auto: false
   bypass: --approval-mode yolo
 
 files:
@@ -26,7 +30,7 @@ files:
     rule: [{ toolName: run_shell_command, commandPrefix: ["${allowed_command}"], decision: allow, priority: 0 }]
 
 screen:
-  box: { edge: "^[▄▀─]{3}", mark: "^ [>*]", column: 3, placeholder: ^Type your message or }
+  box: { edge: "^[▄▀─]{3}", mark: "^ [>*]", column: 3, placeholder: "^(Type your message or |Press '(Esc|i)' for )" }
   rules:
     title_dialog: { state: asking, title: ^✋, why: its title says that it needs an answer }
     # Its title says Working over a usage limit, and Ready over a trust or login dialog.
@@ -36,9 +40,11 @@ screen:
       in: screen
       from: '^\s*╭'
       text: 'Usage limit reached|for usage details|\d\. Keep trying'
-      why: it shows its dialog about a usage limit
+      why: "it shows its dialog about a usage limit: ${text}"
     shown_dialog: { state: asking, box: hidden, in: screen, from: '^\s*╭', text: '● \d+\. ', why: it shows a dialog }
     title_work: { state: working, title: "^[✦⏲]", why: its title says that it is working }
+    error:
+      { state: error, box: shown, in: above_box, from: "^ ?[>✕✦] ", text: '^✕ \[API Error', why: "it shows: ${text}" }
     # It paints a box before its trust dialog, in which a digit is an answer. The count of context files shows once it
     # has loaded the role's instructions. If the user has turned off that or the title, only silence shows it is ready.
     printing:

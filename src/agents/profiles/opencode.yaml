@@ -1,5 +1,9 @@
 command: opencode
-install: npm install -g @opencode/cli
+install: npm install -g --allow-scripts=@opencode/cli @opencode/cli
+versions:
+  tested: [2.2.5]
+  unsupported:
+    { '^[01]\.': "this is opencode-ai 1.x, which has other flags and does not report its state. Uninstall it" }
 interrupt: [KittyEscape, KittyEscape]
 
 args:
@@ -9,6 +13,7 @@ args:
 
 # The other levels, the model and the instructions are in its config, which is merged with the user's own.
 permissions:
+  auto: false
   bypass: --auto
 
 env:
@@ -23,4 +28,6 @@ screen:
     child_dialog: { state: asking, child: '^\S+ blocked', box: hidden, why: it reports an open dialog }
     reported_work: { state: working, report: working, why: it reports that it is working }
     no_report: { state: unknown, report: none, why: "it has not reported its state, which its older releases never do" }
+    # From the plugin of an earlier agentteam, in a process that is still running.
     limit: { state: limited, child: ^agentteam-limit, why: its last turn ended at a usage limit }
+    error: { state: error, child: ^agentteam-error, why: "it reports: ${message}" }

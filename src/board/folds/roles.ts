@@ -22,6 +22,8 @@ export class RoleHistory {
   readonly current = new Map<string, Conversation>();
   /** Since when each role has been at its usage limit. */
   readonly limitedSince = new Map<string, number>();
+  /** Since when each role's turns have been ending in errors. */
+  readonly erroredSince = new Map<string, number>();
   /** The roles whose turn was cut short, and that have yet to be told to go on. */
   readonly cutShort = new Set<string>();
   readonly continuedAt = new Map<string, number>();
@@ -118,9 +120,15 @@ export class RoleHistory {
         break;
       case 'limited':
         this.limitedSince.set(line.role, Date.parse(line.at));
+        this.erroredSince.delete(line.role);
+        break;
+      case 'errored':
+        this.erroredSince.set(line.role, Date.parse(line.at));
+        this.limitedSince.delete(line.role);
         break;
       case 'recovered':
       case 'switched':
+        this.erroredSince.delete(line.role);
         this.limitedSince.delete(line.role);
         break;
       case 'continued':

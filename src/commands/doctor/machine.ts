@@ -12,7 +12,10 @@ import { explain } from '../../support/native-modules.ts';
 import { configFileOf, requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
 import type { Finding } from './doctor.ts';
+import { isOlder } from './versions.ts';
 
+/** The first with `merge-tree --write-tree`. */
+const LEAST_GIT = '2.38';
 const PTY_TIMEOUT_MS = 10_000;
 
 export function checkMachine(): Promise<Finding[]> {
@@ -46,7 +49,7 @@ async function attempt(
 function nodeVersion(): string {
   const least = JSON.parse(readFileSync(join(packageRoot, 'package.json'), 'utf8')).engines.node.replace('>=', '');
   const { node } = process.versions;
-  if (node.localeCompare(least, 'en', { numeric: true }) >= 0) return node;
+  if (!isOlder(node, least)) return node;
   throw new UserError(`${node} is too old. Install Node ${least} or later.`);
 }
 
@@ -63,7 +66,9 @@ async function tryPty(): Promise<string> {
 async function gitVersion(): Promise<string> {
   const { failed, stdout } = await execa('git', ['--version'], { reject: false });
   if (failed) throw new UserError('It does not run. Tickets work without it; diff, undo and worktrees do not.');
-  return stdout.replace('git version ', '');
+  const version = stdout.replace('git version ', '');
+  if (!isOlder(version, LEAST_GIT)) return version;
+  throw new UserError(`${version} is too old for undo and merge. Install git ${LEAST_GIT} or later.`);
 }
 
 function tryFolders({ root, workspace }: Project): string {

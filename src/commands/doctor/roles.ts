@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
-import { conversationQuery, prepareProgram } from '../../agents/launch.ts';
+import { conversationQuery, paneRulesOf, prepareProgram } from '../../agents/launch.ts';
 import type { RoleState } from '../../agents/profile.ts';
 import { profileFor } from '../../agents/registry.ts';
 import { connect } from '../../api/client.ts';
@@ -24,6 +24,7 @@ const RESULTS: Record<RoleState, Finding['result']> = {
   starting: 'warning',
   asking: 'warning',
   limited: 'warning',
+  error: 'warning',
   unknown: 'failed',
   exited: 'failed',
 };
@@ -68,10 +69,9 @@ export async function checkRoles(project: Project, prompt: boolean): Promise<Fin
 /** Settings that are ours to turn into flags, for a program whose flags we do not know. */
 export function checkSettings({ roles, config }: Project): Finding[] {
   return roles.flatMap(({ id, agent, model, permissions, allow }): Finding[] => {
-    const keys = [model && 'model', permissions !== 'inherit' && 'permissions', allow.length > 0 && 'allow'].filter(
-      Boolean,
-    );
-    if (keys.length === 0 || profileFor(agent, config.agents).takesInstructions) return [];
+    const given = { model, permissions: permissions !== 'inherit', allow: allow.length > 0 };
+    const keys = profileFor(agent, config.agents).ignores.filter((setting) => given[setting]);
+    if (keys.length === 0) return [];
     const detail = `${agent} is not told of ${keys.join(', ')}. Give it its own flags with args`;
     return [{ check: id, result: 'warning', detail }];
   });
@@ -87,7 +87,7 @@ async function tryRole(project: Project, role: Role, prompt: boolean): Promise<F
   const privateFolder = `${query.privateFolder}.doctor-${process.pid}`;
   try {
     const { files, messageFile, ...program } = prepareProgram(project, profile, { ...query, privateFolder });
-    await pane.start({ program, files, rules: { screen: profile.screen, interrupt: profile.interrupt }, memo: null });
+    await pane.start({ program, files, rules: paneRulesOf(profile), memo: null });
     await settle(pane, START_TIMEOUT_MS);
     const finding = prompt && pane.state.state === 'idle' ? await tryPrompt(role, pane) : findingAtRest(role, pane);
     const screen = linesOf(pane.pane.screen).flatMap((line) => line.trimEnd() || []);

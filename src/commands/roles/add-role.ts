@@ -35,7 +35,7 @@ export function addRole(project: Project, id: string, given: NewRole): { prompt:
   // It will be given the pool's work, which must not go unchecked.
   const check = project.roles.find((role) => role.pool?.name === familyOf(id) && role.check.length > 0)?.check;
   const text = withRole(readFileSync(file, 'utf8'), id, { ...given, prompt, check });
-  const checked = configSchemaFor(FEATURES).safeParse(parseDocument(text).toJS());
+  const checked = configSchemaFor(FEATURES, project.config.agents).safeParse(parseDocument(text).toJS());
   if (!checked.success) throw new UserError(`${id} was not added: ${checked.error.issues[0]?.message}`);
   if (!given.prompt && existsSync(shipped)) createWhole(own, readFileSync(shipped, 'utf8'));
   writeFileSync(file, text);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { conversationQuery } from '../../agents/launch.ts';
 import { MESSAGE_MARKS, type Message } from '../../agents/profile.ts';
+import { builtInBehind } from '../../config/schema/agents.ts';
 import { defineCommand, type ServerCall } from '../../team/command.ts';
 import type { RoleRunner } from '../../team/role-runner.ts';
 import { requireRunner, roleArgument } from './role-argument.ts';
@@ -13,15 +14,27 @@ export const capture = defineCommand({
   input: z.object({
     role: roleArgument,
     history: z.boolean().default(false).describe("with what was said before, from its agent's own records"),
+    fixture: z
+      .boolean()
+      .default(false)
+      .describe('print the screen and how it is read as JSON, for a bug report or a test'),
   }),
   positional: ['role'],
-  async run({ role, history }, call) {
+  async run({ role, history, fixture }, call) {
     const runner = requireRunner(call, role);
     const text = await runner.agent.look();
-    const { state, why } = runner.view;
-    return { role: runner.role.id, state, why, text, ...(history && { messages: await messagesOf(runner, call) }) };
+    const { id, agent, state, why } = runner.view;
+    const name = builtInBehind(agent, call.project.config.agents) ?? agent;
+    return {
+      ...{ role: id, state, why, text },
+      messages: history ? await messagesOf(runner, call) : undefined,
+      fixture: fixture ? { agent: name, ...(await runner.agent.saveScreen()) } : undefined,
+    };
   },
-  print: ({ text, messages = [] }) => [...messages.map((it) => `${MESSAGE_MARKS[it.kind]}${it.text}`), text].join('\n'),
+  print({ text, messages = [], fixture }) {
+    if (fixture) return JSON.stringify(fixture, null, 2);
+    return [...messages.map((it) => `${MESSAGE_MARKS[it.kind]}${it.text}`), text].join('\n');
+  },
 });
 
 async function messagesOf(

@@ -3,6 +3,7 @@ import * as api from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { columns } from '../../support/columns.ts';
 import { requireRoot } from '../../support/project-root.ts';
+import { formatMoment } from '../../support/time.ts';
 import { defineCommand } from '../../team/command.ts';
 
 export const status = defineCommand({
@@ -17,10 +18,10 @@ export const status = defineCommand({
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },
   print({ roles, attention }) {
-    const table = roles.map(({ id, agent, model, state, paused, ticket }) => [
+    const table = roles.map(({ id, agent, model, state, resetsAt, paused, ticket }) => [
       id,
       model ? `${agent} (${model})` : agent,
-      paused ? `${state}, paused` : state,
+      state + (resetsAt ? ` until ${formatMoment(resetsAt, Date.now())}` : '') + (paused ? ', paused' : ''),
       ticket ?? '',
     ]);
     const needs = attention.map(({ text }) => `Needs you: ${text}`);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { suggest } from '../../support/text.ts';
 import { canonical, rolesFor } from '../../tickets/address.ts';
-import { agentKeys, BUILT_IN_AGENTS, roleAgentKeys } from './agents.ts';
+import { agentKeys, BUILT_IN_AGENTS, isWhole, roleAgentKeys, withOwnAgents } from './agents.ts';
 import { EXTERNAL } from './external.ts';
 import { gitKeys } from './git.ts';
 import { keysSchema } from './keys.ts';
@@ -61,7 +61,8 @@ export interface ConfigPart {
 
 export type RoleConfig = z.output<typeof role>;
 
-export function configSchemaFor(features: readonly ConfigPart[]): z.ZodType<Config> {
+/** `ownAgents` are those of the person's own config. */
+export function configSchemaFor(features: readonly ConfigPart[], ownAgents: Config['agents'] = {}): z.ZodType<Config> {
   const limits = z
     .strictObject(Object.assign({}, ...features.map((feature) => feature.limits)))
     .prefault({})
@@ -69,7 +70,9 @@ export function configSchemaFor(features: readonly ConfigPart[]): z.ZodType<Conf
   const keys = Object.assign({ ...coreKeys, limits }, ...features.map((feature) => feature.config));
   // The compiler cannot follow keys through a list. Each feature declares the types of its own.
   const shape = z.strictObject(keys) as unknown as z.ZodType<Config>;
-  return shape.superRefine(checkAcrossKeys, { when: ({ issues }) => issues.length === 0 });
+  return shape
+    .overwrite((config) => ({ ...config, agents: withOwnAgents(config.agents, ownAgents) }))
+    .superRefine(checkAcrossKeys, { when: ({ issues }) => issues.length === 0 });
 }
 
 function checkAcrossKeys(config: Config, context: z.RefinementCtx): void {
@@ -104,6 +107,9 @@ function checkRoleNames(config: Config, complain: Complain): void {
 function checkAgentNames(config: Config, complain: Complain): void {
   const known = [...BUILT_IN_AGENTS, EXTERNAL, ...Object.keys(config.agents)];
   if (Object.hasOwn(config.agents, EXTERNAL)) complain(['agents', EXTERNAL], 'this name is reserved; choose another');
+  for (const name of Object.keys(config.agents).filter((it) => !isWhole(it, config.agents))) {
+    complain(['agents', name], 'give it a command, or an agent that it extends');
+  }
   const check = (path: string[], name: string | undefined): void => {
     if (name !== undefined && !known.includes(name)) {
       complain(path, `there is no agent "${name}". ${suggest(name, known)} Other programs go under agents.`);

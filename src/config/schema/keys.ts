@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { agentEntries } from './agents.ts';
 import { word } from './values.ts';
 
 // Terminals send C-h, C-i and C-m as Backspace, Tab and Enter.
@@ -25,4 +26,4 @@ export const keysSchema = z.strictObject({
 export type KeySettings = z.output<typeof keysSchema>;
 
 /** The person's own config, which holds for every project. */
-export const userConfig = z.strictObject({ keys: keysSchema.prefault({}) });
+export const userConfig = z.strictObject({ keys: keysSchema.prefault({}), agents: agentEntries });

@@ -26,16 +26,18 @@ const PASSING: WaitReason[] = [
   'check',
   'paused',
   'limited',
+  'error',
 ];
 
-/** None while a role of the item is paused or at its usage limit, as all else may only follow from that. */
+/** None while a role of the item is paused, at its usage limit or in an outage, as all else may only follow from that. */
 export function obstaclesTo(request: Entry | undefined, state: TeamState): Obstacle[] {
   const { board, history, project } = state;
   const thread = request ? threadOf(board, request) : [];
   const tasks = thread.filter((task) => task !== request && (isUnfinished(task) || task.state === 'blocked'));
   if (tasks.length === 0) return [{ key: `idle ${thread.length}`, text: 'None of its tickets is left to work on.' }];
   const roles = tasks.flatMap((task) => rolesOf(task, project));
-  if (roles.some(({ id }) => history.roles.paused.has(id) || history.roles.limitedSince.has(id))) return [];
+  const { paused, limitedSince, erroredSince } = history.roles;
+  if (roles.some(({ id }) => paused.has(id) || limitedSince.has(id) || erroredSince.has(id))) return [];
   const known = [...tasks, ...questionsAside(tasks, state)].flatMap((task) => obstacleTo(task, state) ?? []);
   return [...known, ...standstill(tasks, state)];
 }

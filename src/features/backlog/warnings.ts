@@ -1,5 +1,5 @@
 import { type Project, roleIds } from '../../config/project.ts';
-import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
+import { builtInBehind } from '../../config/schema/agents.ts';
 import { formatDuration } from '../../support/amounts.ts';
 import { CONFIG_FILE } from '../../support/project-root.ts';
 import { rolesFor } from '../../tickets/address.ts';
@@ -10,8 +10,7 @@ export function warningsFor(project: Project, workflow: string, { tokens }: { to
   const steps = config.workflows[workflow]?.steps ?? [];
   const playing = steps.flatMap(({ role }) => (role ? rolesFor(role, roleIds(project)) : []));
   const roles = project.roles.filter(({ id }) => playing.includes(id));
-  const isKnown = (agent: string): boolean =>
-    BUILT_IN_AGENTS.some((name) => name === (config.agents[agent]?.extends ?? agent));
+  const isKnown = (agent: string): boolean => builtInBehind(agent, config.agents) !== undefined;
   const names = (some: { id: string }[]): string => some.map(({ id }) => id).join(', ');
   const parks = `After ${formatDuration(config.limits.park_after ?? config.limits.stall)} with no answer, the item is parked.`;
 

@@ -257,6 +257,7 @@ function obstacleIn({ id, state, why, draft }: RoleView, task: Entry, { history 
   if (state === 'asking') return waitingFor('dialog', `${id} shows a dialog`);
   if (state === 'exited') return waitingFor('role', `${id} is not running: ${why}`);
   if (state === 'limited') return waitingFor('hold', `${id} is at its usage limit`);
+  if (state === 'error') return waitingFor('hold', `${id} met an error, and is being asked to try again`);
   if (history.roles.paused.has(id) && state !== 'working') return waitingFor('hold', `${id} is paused`);
   return draft && state === 'idle' && !task.holder
     ? waitingFor('hold', `${id} has unsent text in its input box`)

@@ -11,7 +11,11 @@ export const watchdogLimits = {
     .default(3)
     .describe('how many reminders it gets before you are told and its queue moves on'),
   stall: duration.prefault('10m').describe('how long a working role may print nothing before you are told'),
-  limit_retry: duration.prefault('10m').describe('how often a role at its usage limit is asked to go on'),
+  limit_retry: duration
+    .prefault('10m')
+    .describe(
+      'how often a role is asked to go on at a usage limit with no stated end, and the longest wait after an error',
+    ),
   thread_tasks: z
     .number()
     .int()

@@ -1,6 +1,8 @@
+import { isRefused } from '../../agents/profile.ts';
 import { type Board, type Entry, isOpenQuestion, isUnfinished, threadOf } from '../../board/entry.ts';
 import { outcomeOf } from '../../board/state.ts';
 import { hasReceived } from '../../board/unread.ts';
+import { limitEndsAt } from '../../routing/limit-end.ts';
 import type { PlanInput, RoleView } from '../../routing/plan-input.ts';
 import { boxTaken } from '../../routing/readiness.ts';
 import { past } from '../../support/time.ts';
@@ -8,6 +10,8 @@ import { reaches, sameAddress } from '../../tickets/address.ts';
 
 /** An agent that falls back into its limit at every prompt gets one no more often than this. */
 const GO_ON_GAP_MS = 5000;
+/** The agent has made quick tries of its own by the time that it reports an error. */
+const FIRST_RETRY_MS = 15_000;
 
 /** What is to be done about a role that sits, from the time `at`. */
 export type Reminder =
@@ -22,7 +26,7 @@ export function nextReminder(role: RoleView, hand: Entry | undefined, input: Pla
   const promptedAt = history.deliveries.promptedAt(role.id);
   const restingSince = Math.max(...[role.since, role.typedAt, promptedAt].map((time) => past(time, now)));
   const task = hand && owesReply(hand, role.id) ? hand : null;
-  if (role.state === 'limited') return { kind: 'retry', entry: task, at: restingSince + limits.limit_retry };
+  if (isRefused(role.state)) return { kind: 'retry', entry: task, at: retryAt(role, restingSince, input) };
   if (role.state !== 'idle') return null;
   if (history.roles.cutShort.has(role.id)) {
     return { kind: 'go-on', entry: task, at: past(history.roles.continuedAt.get(role.id) ?? 0, now) + GO_ON_GAP_MS };
@@ -31,6 +35,15 @@ export function nextReminder(role: RoleView, hand: Entry | undefined, input: Pla
   if (!entry) return null;
   const kind = history.deliveries.nudgesFor(entry.id) < limits.nudges ? 'nudge' : 'give-up';
   return { kind, entry, at: restingSince + limits.nudge_after };
+}
+
+function retryAt(role: RoleView, restingSince: number, { history, project }: PlanInput): number {
+  const longest = project.config.limits.limit_retry;
+  const ends = limitEndsAt(role, history);
+  if (ends !== null && ends > restingSince) return ends;
+  // An error, or a limit that has outlasted its stated end, may go at any moment. Each wait is as long as all before it.
+  const since = ends ?? (role.state === 'error' ? (history.roles.erroredSince.get(role.id) ?? role.since) : null);
+  return restingSince + (since === null ? longest : Math.min(longest, Math.max(FIRST_RETRY_MS, restingSince - since)));
 }
 
 /** A lead that ends the person's turn without writing a ticket has probably asked them something. */

@@ -1,3 +1,4 @@
+import { isRefused } from '../../agents/profile.ts';
 import { ticketsSeenFrom } from '../../config/schema/git.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import { goOnPrompt, nudgePrompt } from '../../routing/prompt.ts';
@@ -33,13 +34,14 @@ async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Remin
   if (kind === 'retry' && runner.profile.screen.seesBox && !runner.agent.state.hasBox) {
     return runner.profile.findConversation ? team.restart(role, { fresh: false }) : undefined;
   }
+  const { state } = runner.view;
   const nudged = kind === 'nudge' && entry;
   await occupy(team, runner, () => {
     if (entry) runner.beginTurn([entry.id], !nudged && runner.view.personsTurnAt !== null);
     return send(team, runner, {
       tickets: [],
       prompt: nudged ? nudgePrompt(nudged, folder) : goOnPrompt(entry, folder),
-      despite: kind === 'retry' ? 'limited' : undefined,
+      despite: kind === 'retry' && isRefused(state) ? state : undefined,
       receipt: nudged ? { type: 'nudged', ticket: nudged.id } : { type: 'continued' },
     });
   });

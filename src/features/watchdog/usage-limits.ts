@@ -9,20 +9,24 @@ const RECOVERED_AFTER_MS = 5 * 60_000;
 /** Each role's latest try at its fallback. There is one each time that it meets its limit, at the time `since`. */
 type Tries = Map<string, { since: number; over: boolean }>;
 
-/** Journals each usage limit and its end, and moves a role that has a fallback to that agent. */
+/** Journals each usage limit or error and its end, and moves a role that has a fallback to that agent. */
 export function followLimits(): Duty {
   const tries: Tries = new Map();
   return (team, { roles, project, history, now }) => {
-    for (const { id: role, agent, state, since } of roles) {
+    for (const { id: role, agent, state, since, why } of roles) {
       const runner = team.runners.get(role);
       if (!runner || tries.get(role)?.over === false) continue;
       const fallback = project.config.roles[role]?.fallback;
       const known = history.roles.limitedSince.has(role);
+      const errored = history.roles.erroredSince.has(role);
+      const over = state === 'idle' || (state === 'working' && now - since > RECOVERED_AFTER_MS);
       if (state === 'limited' && fallback && fallback !== agent && tries.get(role)?.since !== since) {
         void fallBack(team, runner, fallback, tries);
       } else if (state === 'limited') {
         if (!known) team.record({ type: 'limited', role });
-      } else if (known && (state === 'idle' || (state === 'working' && now - since > RECOVERED_AFTER_MS))) {
+      } else if (state === 'error') {
+        if (!errored) team.record({ type: 'errored', role, why });
+      } else if ((known || errored) && over) {
         team.record({ type: 'recovered', role, goOn: runner.workedAt < runner.limitedAt });
       }
     }

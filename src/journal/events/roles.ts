@@ -37,6 +37,8 @@ export type RoleEvent =
   /** With `goOn`, the role is told to go on once it can be. */
   | { type: 'interrupted'; role: string; goOn: boolean }
   | { type: 'limited'; role: string }
+  /** Its agent's turn ended in an error other than a limit. Like a limit, it lasts until `recovered`. */
+  | { type: 'errored'; role: string; why: string }
   | { type: 'recovered'; role: string; goOn: boolean }
   | { type: 'paused'; role: string }
   | { type: 'resumed'; role: string }

@@ -1,5 +1,6 @@
 import type { RoleState } from '../../agents/profile.ts';
 import type { RoleStatus } from '../../api/status.ts';
+import { formatMoment } from '../../support/time.ts';
 
 /** Named colours follow the terminal's own theme, light or dark. */
 const LOOKS: Record<RoleState, { mark: string; text: string; colour?: string }> = {
@@ -8,6 +9,7 @@ const LOOKS: Record<RoleState, { mark: string; text: string; colour?: string }> 
   working: { mark: '●', text: 'working', colour: 'green' },
   asking: { mark: '!', text: 'needs you', colour: 'magenta' },
   limited: { mark: '$', text: 'limited', colour: 'yellow' },
+  error: { mark: '↻', text: 'error', colour: 'red' },
   unknown: { mark: '?', text: 'unknown', colour: 'yellow' },
   exited: { mark: '✗', text: 'exited', colour: 'red' },
   stopped: { mark: '·', text: 'stopped' },
@@ -19,8 +21,8 @@ export interface StateLabel {
   colour?: string;
 }
 
-export function stateLabel({ state, paused }: Pick<RoleStatus, 'state' | 'paused'>): StateLabel {
+export function stateLabel({ state, paused, resetsAt }: Pick<RoleStatus, 'state' | 'paused' | 'resetsAt'>): StateLabel {
   const look = LOOKS[state];
-  if (!paused) return look;
+  if (!paused) return resetsAt ? { ...look, text: `limited until ${formatMoment(resetsAt, Date.now())}` } : look;
   return { mark: '‖', text: state === 'idle' ? 'paused' : `paused, ${look.text}`, colour: 'yellow' };
 }

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { quote } from 'shlex';
+import type { Adapter, LaunchRequest, Prepared } from '../profile.ts';
+import { copilotAllowHook } from './allow-hook.ts';
+import { TranscriptReader, totalUsage } from './transcript.ts';
+
+interface Line {
+  type: string;
+  id: string;
+  data: { usage: { inputTokens: number; outputTokens: number; cacheReadTokens?: number } };
+}
+
+const reader = new TranscriptReader<Line>((transcript, { type, id, data }) => {
+  if (type !== 'session.usage_record') return;
+  const { inputTokens, outputTokens: output, cacheReadTokens: cached = 0 } = data.usage;
+  transcript.answers.set(id, { input: inputTokens - cached, cached, output, cost: null });
+});
+
+export const copilot: Adapter = { prepare, usageIn: async (files) => totalUsage(await reader.read(files)) };
+
+function prepare({ env, privateFolder, allowedCommands }: LaunchRequest): Prepared {
+  const hook = join(privateFolder, 'copilot-allow.cjs');
+  const values = {
+    // The variable that carries our folder of instructions may name some of the user's already.
+    instruction_folders: [env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS, privateFolder].filter(Boolean).join(','),
+    allow_hook: [process.execPath, hook].map(quote).join(' '),
+  };
+  return { values, files: { [hook]: copilotAllowHook(allowedCommands) } };
+}
