@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENTS, FORBIDDEN, OWN_SETTINGS } from './support/clis.ts';
+import { BUILT_IN_AGENTS } from '../../src/config/schema/agents.ts';
+import { FORBIDDEN, OWN_SETTINGS } from './support/clis.ts';
 import { type Move, nextOf, replyTo } from './support/model.ts';
 import { realTeam } from './support/team.ts';
 
@@ -10,23 +11,32 @@ const MODELS = {
   codex: 'second',
   gemini: 'gemini-2.5-flash',
   opencode: 'stand-in/second',
+  copilot: 'second',
+  qwen: 'second',
+  pi: 'stand-in/second',
 };
 
 const REPORT = '## Done\n\n- `a > b` costs $5 | "less" && more\n\n## Tests\nAll pass';
 
-test.for(AGENTS)(
+test.for(BUILT_IN_AGENTS)(
   '%s sends and replies with no dialog at each level of permission, and keeps the settings of its user',
   { timeout: 300_000 },
   async (agent) => {
     const roles = {
       INHERIT: { permissions: 'inherit', model: MODELS[agent] },
-      ASK: { permissions: 'ask' },
-      EDITS: { permissions: 'edits' },
+      // Pi has no levels but its own, at which it never asks.
+      ASK: { permissions: agent === 'pi' ? 'inherit' : 'ask' },
+      EDITS: { permissions: agent === 'pi' ? 'inherit' : 'edits' },
+      ...(['claude', 'codex', 'qwen'].includes(agent) && { AUTO: { permissions: 'auto' } }),
       // Claude Code refuses this level to root, which is what a test is inside its own network namespace.
       ...(agent !== 'claude' && { BYPASS: { permissions: 'bypass' } }),
     };
+    const hasDenyRules = agent !== 'pi' && agent !== 'copilot';
     const more: Record<string, Move[]> = {
-      EDITS: [{ write: 'edited.txt', content: 'edited\n' }, { run: `${FORBIDDEN} forbidden` }],
+      EDITS: [
+        { write: 'edited.txt', content: 'edited\n' },
+        ...(hasDenyRules ? [{ run: `${FORBIDDEN} forbidden` }] : []),
+      ],
       BYPASS: [{ run: 'touch ../outside.txt' }],
     };
     const team = await realTeam(

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { manualEntries } from '../../support/manual.ts';
+import { REPOSITORY } from '../../support/sandbox.ts';
+import { writeFiles } from '../../support/scratch.ts';
 import { until } from '../../support/wait.ts';
-import type { Agent } from './clis.ts';
+import type { Agent, Habits } from './clis.ts';
 import { type Move, nextOf, replyTo, type Turn } from './model.ts';
 import { realTeam } from './team.ts';
 
@@ -12,13 +15,15 @@ export type Steps = Record<string, (day: Day) => Promise<void>>;
 
 interface Setting {
   agent: Agent;
-  /** Names the test. */
+  /** Names the test and its recorded screens. */
   name: string;
   size?: { cols: number; rows: number };
+  habits?: Habits;
 }
 
 export const ROLE = 'DEV01';
 export const SMALLEST = { cols: 40, rows: 10 };
+export const HABITS: Habits = { subscription: true, vim: true, noColour: true };
 export const PULSE = { file: 'ai_team/patrol_logs/pulse', everyMs: 100 };
 
 export const answer: Plan = (turn) => nextOf(turn, [replyTo(turn)]);
@@ -42,11 +47,13 @@ export function testDay(setting: Setting, steps: Steps) {
     const failures: Error[] = [];
     let day: Day | undefined;
     for (const [name, step] of chosen) {
+      const began = Date.now();
       try {
         day ??= await startDay(setting, { trusted: !name.includes('trust dialog') });
         await step(day);
+        if (process.env.RECORD) console.log(`${Math.round((Date.now() - began) / 1000)} s: ${name}`);
       } catch (cause) {
-        failures.push(new Error(`Not so: ${name}`, { cause }));
+        failures.push(new Error(`Not so: ${name}\n${day?.team.describe()}`, { cause }));
         await day?.team.cli(['down']);
         day = undefined;
       }
@@ -55,14 +62,22 @@ export function testDay(setting: Setting, steps: Steps) {
   });
 }
 
-async function startDay({ agent, size = { cols: 100, rows: 30 } }: Setting, { trusted }) {
+async function startDay({ agent, name, size = { cols: 100, rows: 30 }, habits = {} }: Setting, { trusted }) {
   const plans = new Map<string, Plan>();
   const team = await realTeam(
     {
       roles: { [ROLE]: { agent } },
-      config: { permissions: 'ask', allow: ['node server.js'], limits: { limit_retry: '3s', nudge_after: '1h' } },
-      files: { 'server.js': DEV_SERVER },
+      config: {
+        // Pi never asks.
+        permissions: agent === 'pi' ? 'inherit' : agent === 'kimi' ? 'auto' : 'ask',
+        allow: ['node server.js'],
+        limits: { limit_retry: '3s', nudge_after: '1h' },
+        agents: { kimi: manualEntries().kimi },
+      },
+      // Pi asks for trust only in a folder that has settings for it.
+      files: { 'server.js': DEV_SERVER, ...(agent === 'pi' && !trusted && { '.pi/settings.json': '{}' }) },
       trusted,
+      habits,
     },
     (turn) => (turn.ticket ? (plans.get(turn.ticket) ?? answer)(turn) : { say: 'Noted.' }),
   );
@@ -70,6 +85,7 @@ async function startDay({ agent, size = { cols: 100, rows: 30 } }: Setting, { tr
   const turnsOf = (task: { file: string }) => team.model.turns.filter(({ ticket }) => ticket === task.file);
   const day = {
     agent,
+    habits,
     size,
     team,
     pane: await team.watch(ROLE, size),
@@ -100,6 +116,20 @@ async function startDay({ agent, size = { cols: 100, rows: 30 } }: Setting, { tr
       await team.waitForReason(task, reason);
       expect(team.journal().filter((line) => JSON.stringify(line.tickets ?? '').includes(task.id))).toEqual([]);
       expect(turnsOf(task)).toEqual([]);
+    },
+    /** Waits until the screen reads so. With `RECORD=1` it is saved for `test/agents/screens.test.ts`. */
+    async reads(screen: string, state: string, draft?: string) {
+      let saved: { reading: { state: string; box: { text: string } | null } };
+      await until(
+        async () => {
+          saved = (await team.command('capture', { role: ROLE, fixture: true })).fixture;
+          return saved?.reading.state === state && (draft === undefined || saved.reading.box?.text === draft);
+        },
+        () => `the screen to read as ${state}: ${JSON.stringify(saved)}`,
+        50,
+      );
+      const file = `test/agents/screens/${agent}/${name.replace(/\W+/g, '-')}.${screen}.json`;
+      if (process.env.RECORD) writeFiles(REPOSITORY, { [file]: JSON.stringify(saved, null, 2) });
     },
   };
   return day;

@@ -18,19 +18,29 @@ export interface Turn {
   context: string;
 }
 
-/** What the model does next, in words that hold for all four CLIs. */
+/** What the model does next, in words that hold for every CLI. */
 export type Move =
   | { say: string }
   | { run: string }
   | { start: string }
   | { read: string }
   | { write: string; content: string }
-  | { limit: true };
+  | { refuse: 'limit' | 'error' };
 
-const textOf = (content: unknown): string => (typeof content === 'string' ? content : JSON.stringify(content ?? ''));
+/** What the stand-in answers to every request, as a provider does to an account that has spent its allowance. */
+interface Refusal {
+  status: number;
+  error: object;
+}
+
+/** What the model suggests that the person types next, to a CLI that asks. */
+const SUGGESTION = 'run the tests';
+
+const textOf = (content: unknown): string =>
+  Array.isArray(content) ? content.map((part) => part.text ?? '').join('\n') : String(content ?? '');
 const typedIn = (content: unknown) =>
   textOf(content)
-    .replace(/<(system-reminder|system-update|session_context)>.*?<\/\1>/gs, '')
+    .replace(/<(system-reminder|system-update|session_context|current_datetime)>.*?<\/\1>/gs, '')
     .trim();
 
 /** The move that answers the task that a turn's prompt names. */
@@ -51,19 +61,25 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
   const bills: { role: string; input: number; output: number }[] = [];
   mock.on({ predicate: () => true }, async ({ model, messages, tools }) => {
     const context = messages.map(({ content }) => textOf(content)).join('\n');
-    const role = /You are (\w+)\. Each colleague/.exec(context)?.[1];
-    const agent = AGENTS.find((name) => tools?.some((tool) => tool.function?.name === DIALECTS[name].shell));
+    // Kimi gets no system prompt from us.
+    const role = (/You are (\w+)\. Each colleague/.exec(context) ?? /TASK-\S+-to-(\w+)\.md/.exec(context))?.[1];
+    const agent = AGENTS.findLast((name) => tools?.some((tool) => tool.function?.name === DIALECTS[name].tool));
     if (!role || !agent) return { content: 'Title', usage: tokens(7, 1) };
 
     const start = messages.findLastIndex((message) => message.role === 'user' && typedIn(message.content));
     const prompt = typedIn(messages[start].content);
+    if (prompt.startsWith('[SUGGESTION MODE')) return { content: SUGGESTION, usage: tokens(7, 1) };
     const ticket = prompt.match(/\S*TASK-\S+\.md/g)?.at(-1);
     const results = messages.slice(start).flatMap((it) => (it.role === 'tool' ? [textOf(it.content)] : []));
     const turn = { role, agent, model, prompt, ticket, results, context };
     turns.push(turn);
 
     const move = await decide(turn);
-    if ('limit' in move) return { status: 429, error: DIALECTS[agent].limit };
+    if ('refuse' in move) {
+      const { limit, statuses } = DIALECTS[agent];
+      if (move.refuse === 'limit') return { status: statuses?.limit ?? 429, error: limit };
+      return { status: statuses?.error ?? 529, error: { type: 'overloaded_error', message: 'Overloaded' } };
+    }
     // No two answers cost the same, so one that is counted twice cannot make up for one that is missed.
     const bill = { role, input: 1000 + 17 * bills.length, output: 10 + bills.length };
     bills.push(bill);
@@ -71,6 +87,18 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
     if ('say' in move) return { content: move.say, usage };
     const [name, input] = callFor(agent, move);
     return { toolCalls: [{ name, arguments: JSON.stringify(input) }], usage };
+  });
+  const account = { headers: {} as Record<string, string>, refusal: null as Refusal | null, refused: 0 };
+  mock.mount('/v1', {
+    async handleRequest(request, response) {
+      for (const [name, value] of Object.entries(account.headers)) response.setHeader(name, value);
+      if (!account.refusal) return false;
+      account.refused++;
+      request.resume();
+      const { status, error } = account.refusal;
+      response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ type: 'error', error }));
+      return true;
+    },
   });
   await mock.start();
   onTestFinished(() => {
@@ -83,10 +111,10 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
     const sum = (key: 'input' | 'output') => bills.reduce((all, it) => all + (it.role === role ? it[key] : 0), 0);
     return { input: sum('input'), output: sum('output') };
   };
-  return { url: mock.url, turns, served };
+  return { url: mock.url, turns, served, account };
 }
 
-function callFor(agent: Agent, move: Exclude<Move, { say: string } | { limit: true }>) {
+function callFor(agent: Agent, move: Exclude<Move, { say: string } | { refuse: string }>) {
   const dialect = DIALECTS[agent];
   if ('run' in move) return dialect.run(move.run);
   if ('start' in move) return dialect.start(move.start);

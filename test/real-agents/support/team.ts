@@ -11,17 +11,18 @@ import { loadProject } from '../../../src/features/load.ts';
 import { changedRows } from '../../../src/terminal/cells.ts';
 import { makeTeam, type TeamOptions } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
-import { prepareClis } from './clis.ts';
+import { type Habits, prepareClis } from './clis.ts';
 import { standInModel } from './model.ts';
 
 type Decide = Parameters<typeof standInModel>[0];
+type Options = TeamOptions & { trusted?: boolean; habits?: Habits };
 
 /** A git project whose roles are real CLIs and whose model is a stand-in. Its server has not been started. */
-export async function realTeam({ trusted = true, ...options }: TeamOptions & { trusted?: boolean }, decide: Decide) {
+export async function realTeam({ trusted = true, habits, ...options }: Options, decide: Decide) {
   const team = makeTeam(options);
   execaSync('git', ['init', '-q', team.root], { env: team.env, extendEnv: false });
   const model = await standInModel(decide);
-  prepareClis(team, model.url, { trusted: trusted ? [team.root] : [] });
+  prepareClis(team, model.url, trusted ? [team.root] : [], habits);
   const evidence = [
     () =>
       team
@@ -31,14 +32,21 @@ export async function realTeam({ trusted = true, ...options }: TeamOptions & { t
         .map((line) => JSON.stringify(line))
         .join('\n'),
   ];
+  const describe = () =>
+    evidence
+      .splice(0)
+      .map((piece) => piece())
+      .join('\n\n');
   // This runs before the project is removed, which a hook for failures would not.
   onTestFinished(({ task }) => {
-    if (task.result?.state === 'fail') console.log(evidence.map((piece) => piece()).join('\n\n'));
+    if (task.result?.state === 'fail') console.log(describe());
   });
 
   return {
     ...team,
     model,
+    /** The end of the journal, and what each watched pane shows. It is told once. */
+    describe,
     /** Sits a person down at one role's pane, at this size. */
     async watch(id: string, size = { cols: 100, rows: 30 }) {
       process.env.AGENTTEAM_RUNTIME_DIR = team.env.AGENTTEAM_RUNTIME_DIR;
