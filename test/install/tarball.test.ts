@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { watchDemo } from '../support/demo.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { scratch } from '../support/scratch.ts';
-import { install } from './install.ts';
+import { install, NPMS } from './install.ts';
 
-test('installed from a packed tarball, the demo runs', async () => {
+test.for(NPMS)('installed by %s from a packed tarball, the demo runs', async (npm) => {
   const folder = scratch();
   const { stdout } = await execa('npm', ['pack', '--silent', '--pack-destination', folder], { cwd: REPOSITORY });
-  const { command, compiled } = await install(join(folder, stdout));
+  const { command, compiled } = await install(npm, join(folder, stdout));
   expect(compiled).toBe(true);
   await watchDemo(command);
 });
