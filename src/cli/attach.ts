@@ -8,13 +8,14 @@ import { hasTerminal } from './terminal.ts';
 interface AttachOptions {
   prefix?: string;
   readOnly?: boolean;
+  review?: string;
 }
 
 /** Shows the team in this terminal until the person leaves or the team ends. */
 export async function showTeam(root: string, client: Client, options: AttachOptions = {}): Promise<Ending> {
   const [{ runTui }, { keySources }] = await Promise.all([import('../tui/run.ts'), import('./key-sources.ts')]);
   const common = { readOnly: options.readOnly ?? false, keys: await keySources(options.prefix) };
-  let ending = await runTui(client, { ...common, root }).finally(client.close);
+  let ending = await runTui(client, { ...common, root, review: options.review }).finally(client.close);
   while (typeof ending === 'object') {
     const { requireServer } = await import('../api/client.ts');
     ending = await runTui(await requireServer(ending.to), { ...common, root: ending.to, switched: true });

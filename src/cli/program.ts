@@ -11,6 +11,7 @@ import { readBody } from './body.ts';
 import { completeAmong, completion } from './completion/commands.ts';
 import { demo, demoAgent } from './demo.ts';
 import { mcp } from './mcp.ts';
+import { review } from './review.ts';
 import { serve } from './serve.ts';
 import { tui } from './tui.ts';
 import { web } from './web.ts';
@@ -19,6 +20,7 @@ import { web } from './web.ts';
 export const CLI_GROUPS: Record<string, Command[]> = {
   Start: [tui, demo, demoAgent, serve],
   ...COMMAND_GROUPS,
+  Changes: (COMMAND_GROUPS.Changes ?? []).toSpliced(2, 0, review),
   Elsewhere: [
     web,
     mcp,

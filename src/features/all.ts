@@ -8,6 +8,7 @@ import { inbox } from './inbox/index.ts';
 import { memory } from './memory/index.ts';
 import { notify } from './notify/index.ts';
 import { pools } from './pools/index.ts';
+import { review } from './review/index.ts';
 import { watchdog } from './watchdog/index.ts';
 import { workflows } from './workflows/index.ts';
 
@@ -28,6 +29,7 @@ export const FEATURES: readonly Feature[] = [
   watchdog,
   pools,
   memory,
+  review,
   // After changes, whose part of the status it reads.
   inbox,
   // Last, so that it sends what the others found in this round.

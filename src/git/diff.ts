@@ -34,14 +34,18 @@ export async function statOf(repository: Repository, { from, to }: Change): Prom
   return { files: rows.length, added: total(0), removed: total(1) };
 }
 
-/** Changes, oldest first, as one patch. If one builds on an edit that is none of them, they follow each other in it. */
-export async function diffOf(repository: Repository, changes: Change[]): Promise<Diff> {
+/** Changes, oldest first, as one. If one builds on an edit that is none of them, they stay apart. */
+export async function combined(repository: Repository, changes: Change[]): Promise<Change[]> {
   const [first] = changes;
-  if (!first) return { files: [], patch: '' };
+  if (!first || changes.length === 1) return changes;
   const { tree, conflicts } = await replayAll(repository, changes, first.from);
+  return conflicts.length > 0 ? changes : [{ from: first.from, to: tree }];
+}
+
+export async function diffOf(repository: Repository, changes: Change[]): Promise<Diff> {
   const files = new Map<string, ChangedFile>();
   let patch = '';
-  for (const change of conflicts.length > 0 ? changes : [{ from: first.from, to: tree }]) {
+  for (const change of await combined(repository, changes)) {
     const args = ['diff-tree', '--patch', '--find-renames', change.from, change.to, ...scope(repository)];
     const [changed, text] = await Promise.all([changedFiles(repository, change), git(repository, args)]);
     for (const { path, status } of changed) files.set(path, files.get(path) ?? { path, status });

@@ -21,11 +21,15 @@ const THEME_QUERY = 996;
 
 /** Says whether the terminal is dark or light. */
 export function themeReport(): string {
-  const [red = 0, green = 0, blue = 0] = terminalColours.background
+  return `\x1b[?997;${isDark(terminalColours.background) ? 1 : 2}n`;
+}
+
+export function isDark(colour: string): boolean {
+  const [red = 0, green = 0, blue = 0] = colour
     .slice('rgb:'.length)
     .split('/')
     .map((digits) => Number.parseInt(digits, 16) / (16 ** digits.length - 1));
-  return `\x1b[?997;${0.299 * red + 0.587 * green + 0.114 * blue < 0.5 ? 1 : 2}n`;
+  return 0.299 * red + 0.587 * green + 0.114 * blue < 0.5;
 }
 
 /** Answers questions about the theme. Returns the way to tell whether the program wants to hear of changes. */

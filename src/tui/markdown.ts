@@ -1,4 +1,3 @@
-import { runInNewContext } from 'node:vm';
 import type { List, Nodes, Table } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
@@ -6,6 +5,7 @@ import { gfm } from 'micromark-extension-gfm';
 import stringWidth from 'string-width';
 import { columns } from '../support/columns.ts';
 import { inert } from '../support/text.ts';
+import { withinTime } from '../support/time-limit.ts';
 import { style, wrap } from './styled-text.ts';
 
 /** Past these, text is shown as it was written. Some Markdown takes the square of its length to parse. */
@@ -18,12 +18,7 @@ export function renderMarkdown(source: string, width: number): string[] {
   if (text.length > LIMITS.characters || DEEP_NESTING.test(text)) return asWritten(text, width);
   const render = (): string[] =>
     block(fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] }), width);
-  try {
-    // A script's timeout is the one way to stop code that never yields.
-    return runInNewContext('render()', { render }, { timeout: LIMITS.milliseconds });
-  } catch {
-    return asWritten(text, width);
-  }
+  return withinTime(LIMITS.milliseconds, render) ?? asWritten(text, width);
 }
 
 /** Measuring a megabyte takes seconds, so anything but ASCII is allowed two columns. */

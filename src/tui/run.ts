@@ -35,13 +35,14 @@ export interface TuiOptions {
   /** The person's own key settings. */
   keys: KeySource[];
   switched?: boolean;
+  review?: string;
 }
 
 /** Shows a team until the person leaves or the host ends. `server` is only looked at, and closed. */
 export async function runTui(server: Client, options: TuiOptions): Promise<Ending | Switch> {
   requireSameProtocol(server);
   server.close();
-  refuseNesting(options.root);
+  if (options.review === undefined) refuseNesting(options.root);
   const worker = new Worker(selfCommand[1], {
     // React's development build leaks. The thread puts the variable back for the programs that it starts.
     env: { ...process.env, NODE_ENV: 'production' },

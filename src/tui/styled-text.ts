@@ -11,9 +11,9 @@ export function wrap(text: string, width: number, options: { keepIndent?: boolea
   );
 }
 
-/** One line with `right` against its edge. `left` is cut to make room. */
-export function spread(left: string, right: string, width: number): string {
+/** One line with `right` against its edge. `left` is cut to make room: a path best at its start. */
+export function spread(left: string, right: string, width: number, position: 'start' | 'end' = 'end'): string {
   const room = width - stringWidth(right);
-  const shown = cliTruncate(left, Math.max(1, right ? room - 1 : room));
+  const shown = cliTruncate(left, Math.max(1, right ? room - 1 : room), { position });
   return shown + ' '.repeat(Math.max(0, room - stringWidth(shown))) + right;
 }

@@ -33,6 +33,8 @@ export interface Opening {
   keys: KeySource[];
   /** The person has come from another project's screen, to see what needs them here. */
   switched?: boolean;
+  /** Only this change's review is shown, and no pane. Empty for the next that waits. */
+  review?: string;
   size: Size;
 }
 

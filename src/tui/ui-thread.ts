@@ -21,6 +21,7 @@ import { followProjects } from './inbox/projects.ts';
 import { Router } from './input/router.ts';
 import { TREE } from './layout.ts';
 import { Pictures } from './pictures.ts';
+import { reviewAlone } from './review/open.ts';
 import { paneRects } from './scene.ts';
 import { ServerLink } from './server-link.ts';
 import * as threads from './threads.ts';
@@ -118,27 +119,37 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
     server.close();
     store.setState({ serverTrouble: 'Stopping the team…', message: null });
   });
+  const alone = opening.review !== undefined;
   rpc.onNotification(threads.resized, (first) => {
+    if (!alone) showPanes(ui);
     startDrawing(ui, router);
     rpc.onNotification(threads.resized, (next) => store.setState({ size: next }));
     store.setState({ size: first });
+    if (alone) return;
     void welcomeBack(ui, opening.switched);
     if (opening.switched) openUnseen(ui, null);
     attempt(ui, () => followProjects(ui).then(() => undefined));
   });
+  if (opening.review !== undefined) await reviewAlone(ui, opening.review);
   return { prefix: keymap.prefix, mouse: keymap.mouse };
 }
 
 function startDrawing(ui: Ui, router: Router): void {
   const { rpc, store, keymap, readOnly } = ui;
   const pictures = new Pictures(keymap, readOnly, (picture) => rpc.sendNotification(threads.picture, picture));
+  store.subscribe((state) => {
+    router.reportRoute();
+    pictures.update(state);
+  });
+}
+
+function showPanes(ui: Ui): void {
+  const { rpc, store } = ui;
   let sent = '';
   store.subscribe((state) => {
     const view = JSON.stringify(viewOf(state));
     if (view !== sent) rpc.sendNotification(panes.view, viewOf(state));
     sent = view;
-    router.reportRoute();
-    pictures.update(state);
   });
   giveRoomToWork(ui);
   announce(store, (bytes) => rpc.sendNotification(threads.signal, bytes));

@@ -25,6 +25,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<void>> = {
   backlog: apart(() => import('./backlog.ts')),
   git: apart(() => import('./git.ts')),
   pools: apart(() => import('./pools.ts')),
+  review: apart(() => import('./review.ts')),
 };
 
 const { values, positionals } = parseArgs({

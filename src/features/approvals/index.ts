@@ -14,7 +14,7 @@ declare module '../../api/status.ts' {
   }
 }
 
-export { groundsOf, isApproved } from './approvals.ts';
+export { approvalsOf, groundsOf, isApproved } from './approvals.ts';
 export type { ApprovalDetail } from './commands/approval.ts';
 export { approval } from './commands/approval.ts';
 export { ApprovalHistory } from './history.ts';

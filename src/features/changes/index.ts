@@ -42,10 +42,10 @@ export { diff } from './commands/diff.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
 export type { MergeReport } from './merge.ts';
-export { observeLive } from './observe.ts';
+export { observed, observeLive } from './observe.ts';
 export { copiesIn, isInProject, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
 export { putAside } from './task-branches.ts';
-export type { TicketDiff } from './ticket-diff.ts';
+export { changesToShow, type Selection, select, type TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';
 
 /**

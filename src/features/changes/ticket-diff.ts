@@ -101,30 +101,41 @@ async function wholeChange(repository: Repository, record: ChangeRecord, committ
 
 /** It writes nothing to the repository, so it works inside an agent's sandbox. */
 export async function diffFor(project: Project, history: History, selection: Selection): Promise<TicketDiff> {
-  const { head, tasks, thread, change: whole } = selection;
   return readOnly(await repositoryOf(project), async (repository) => {
-    const { changes: recorded, notes } = await changesOf(repository, history, selection);
-    const asBranch = !whole && head.id === head.thread ? await withBranch(repository, head.thread, recorded) : null;
-    const changes = asBranch ?? recorded;
-    if (!asBranch && (await resolve(repository, undoRef(repository, head.id)))) notes.unshift('This has been undone.');
-    // A thread shows what a merge would bring, and what is on its way there. A task shows its work even if it failed.
-    const lastTries = new Map(tasks.filter(({ holder }) => holder).map((task) => [stepMarkOf(task)?.step, task]));
-    const wasLeft = (task: Entry): boolean =>
-      whole?.merged === null &&
-      head.state !== 'done' &&
-      task.state !== 'done' &&
-      lastTries.get(stepMarkOf(task)?.step) === task;
-    for (const task of tasks.filter((it) => isUnfinished(it) || (!thread && (it === head || wasLeft(it))))) {
-      const record = history.of(GitHistory).branches.get(task.id);
-      const change = record && (await unlanded(project, repository, record));
-      if (!record || !change) continue;
-      changes.push(change);
-      notes.push(`The work of ${task.ticket.seq} has not passed, so it is not on ${record.onto}.`);
-    }
+    const { changes, notes } = await changesToShow(project, repository, history, selection);
     const { files, patch } = await diffOf(repository, changes);
     const named = files.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
-    return { ticket: head.id, files: named, patch, notes: patch ? notes : [] };
+    return { ticket: selection.head.id, files: named, patch, notes: patch ? notes : [] };
   });
+}
+
+/** What the tasks changed, with the work that is still under way. */
+export async function changesToShow(
+  project: Project,
+  repository: Repository,
+  history: History,
+  selection: Selection,
+): Promise<{ changes: Change[]; notes: string[] }> {
+  const { head, tasks, thread, change: whole } = selection;
+  const { changes: recorded, notes } = await changesOf(repository, history, selection);
+  const asBranch = !whole && head.id === head.thread ? await withBranch(repository, head.thread, recorded) : null;
+  const changes = asBranch ?? recorded;
+  if (!asBranch && (await resolve(repository, undoRef(repository, head.id)))) notes.unshift('This has been undone.');
+  // A thread shows what a merge would bring, and what is on its way there. A task shows its work even if it failed.
+  const lastTries = new Map(tasks.filter(({ holder }) => holder).map((task) => [stepMarkOf(task)?.step, task]));
+  const wasLeft = (task: Entry): boolean =>
+    whole?.merged === null &&
+    head.state !== 'done' &&
+    task.state !== 'done' &&
+    lastTries.get(stepMarkOf(task)?.step) === task;
+  for (const task of tasks.filter((it) => isUnfinished(it) || (!thread && (it === head || wasLeft(it))))) {
+    const record = history.of(GitHistory).branches.get(task.id);
+    const change = record && (await unlanded(project, repository, record));
+    if (!record || !change) continue;
+    changes.push(change);
+    notes.push(`The work of ${task.ticket.seq} has not passed, so it is not on ${record.onto}.`);
+  }
+  return { changes, notes };
 }
 
 /** A thread's changes with its unmerged part as its branch has it: with undos, and commits that the person added. */

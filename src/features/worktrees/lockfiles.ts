@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import picomatch from 'picomatch';
 import type { Repository } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 
@@ -31,3 +32,5 @@ export async function dependenciesDigest(worktree: Repository): Promise<string> 
   const listing = await git(worktree, ['ls-files', '--stage', '--', ...patterns, '.gitmodules']);
   return createHash('sha256').update(listing).digest('hex');
 }
+
+export const isLockfile: (path: string) => boolean = picomatch(LOCKFILES, { basename: true, dot: true });

@@ -3,6 +3,7 @@ import { confirm } from '../dialogs/confirm.tsx';
 import { picker } from '../dialogs/picker.tsx';
 import { inboxDialog } from '../inbox/inbox.tsx';
 import { goToProject } from '../inbox/projects.ts';
+import { reviewNext } from '../review/open.ts';
 import { attempt, currentRole, openDialog, type Ui } from '../ui.ts';
 import { goToAttention } from './attention.ts';
 import type { Binding } from './binding.ts';
@@ -41,6 +42,7 @@ export const TEAM_BINDINGS: Binding[] = [
     hint: 'inbox',
     run: (ui) => openDialog(ui, inboxDialog(ui)),
   },
+  { id: 'review', keys: ['v'], summary: 'review the next change or approval', run: reviewNext },
   {
     id: 'other-project',
     keys: ['g'],

@@ -31,6 +31,8 @@ interface FullScreen extends TakesKeys {
   fullScreen: true;
   /** Called after every change to the store. */
   rows(size: Size): Row[];
+  /** The prefix closes it outright. Without this the prefix counts as Esc. */
+  onLeave?(): void;
   /** Read after `rows`. Without it the cursor is hidden. */
   cursor?: Cursor;
   /** Without it the wheel comes as the keys WheelUp and WheelDown. */

@@ -1,10 +1,10 @@
 import type { InboxItem } from '../../features/inbox/index.ts';
 import { readTicket } from '../actions/read.ts';
-import { review } from '../actions/review.ts';
 import { answerTicket } from '../actions/write.ts';
 import { confirm } from '../dialogs/confirm.tsx';
 import { openWhenReady } from '../dialogs/opening.tsx';
 import { focusOn, showDialogOf } from '../focus.ts';
+import { review } from '../review/open.ts';
 import { attempt, openUnseen, type Ui } from '../ui.ts';
 
 const SCREEN_LINES = 5;

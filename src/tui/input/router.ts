@@ -158,6 +158,11 @@ export class Router {
   #inDialog(dialog: Dialog, key: Key): void {
     const { store, prefix } = this.#ui;
     const leaving = key.name === prefix && !dialog.holdsDraft;
+    if (leaving && dialog.fullScreen && dialog.onLeave) {
+      dialog.onLeave();
+      store.setState({ dialog: null, prefixed: true });
+      return;
+    }
     // Only a real y agrees. On its key is the letter with which the Russian for "no" begins.
     const meant = key.name === 'y' ? { ...key, name: key.text } : key;
     const next = dialog.onKey(leaving ? { name: 'Escape', text: '' } : meant);

@@ -9,7 +9,7 @@ const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
 
 /** Has Ink draw an element, and returns cells. Only text and colours survive, so no other sequence can get out. */
 export function draw(element: ReactElement, columns: number): Row[] {
-  return renderToString(element, { columns }).split('\n').map(toRow);
+  return renderToString(element, { columns }).split('\n').map(rowOf);
 }
 
 /** Ink's frames are dear, so each region of the screen is drawn apart, and only when its props change. */
@@ -40,7 +40,8 @@ export class Regions {
   }
 }
 
-function toRow(line: string): Row {
+/** A line of styled text as cells. */
+export function rowOf(line: string): Row {
   const row: Row = [];
   for (const { value, styles } of styledCharsFromTokens(tokenize(line))) {
     const width = stringWidth(value);

@@ -2,15 +2,15 @@ import type { TicketSummary } from '../../api/tickets.ts';
 import type { Change } from '../../features/changes/index.ts';
 import type { Binding } from '../actions/binding.ts';
 import { offerCancel, reviseChange, startChange } from '../actions/changes.ts';
-import { GIT_TREE_KEYS } from '../actions/git.ts';
 import { readTicket, showTimeline } from '../actions/read.ts';
 import { reassign } from '../actions/reassign.ts';
-import { review } from '../actions/review.ts';
+import { offerUndo } from '../actions/undo.ts';
 import { newTicket } from '../actions/write.ts';
 import { help } from '../dialogs/help.ts';
 import { focusOn } from '../focus.ts';
 import { visit } from '../inbox/visit.ts';
 import type { Key } from '../input/keys.ts';
+import { openReview, review } from '../review/open.ts';
 import { openDialog, type Ui } from '../ui.ts';
 import { answer, archive, edit, goToPane, release, toggleArchive } from './actions.ts';
 import { fold, move, selectedRow, setTree, typeFilter } from './moves.ts';
@@ -66,7 +66,21 @@ export const TREE_KEYS: Omit<Binding, 'id'>[] = [
     run: onTicket((ui, { id, to, seq }) => reassign(ui, id, to, `Give ${seq} to`)),
   },
   { keys: ['s'], summary: 'send a waiting ticket anyway', run: onTicket(release) },
-  ...GIT_TREE_KEYS.map((binding) => ({ ...binding, run: onTicket(binding.run) })),
+  {
+    keys: ['d', 'D'],
+    summary: "show the task's diff, or its thread's",
+    run: onTicket((ui, { id }, key) => openReview(ui, { reference: id, thread: key === 'D' })),
+  },
+  {
+    keys: ['u', 'U'],
+    summary: 'undo the task, or take its undo back',
+    run: onTicket((ui, ticket, key) => offerUndo(ui, ticket, { thread: false, redo: key === 'U' })),
+  },
+  {
+    keys: ['M'],
+    summary: "merge the thread's branch",
+    run: onTicket((ui, { id }) => openReview(ui, { reference: id, thread: true, merging: true })),
+  },
   { keys: ['n'], summary: 'write a new ticket', run: (ui) => newTicket(ui) },
   { keys: ['x'], summary: 'archive its finished thread', run: onTicket((ui, ticket) => archive(ui, ticket)) },
   { keys: ['X'], summary: 'archive every finished thread', run: (ui) => archive(ui) },

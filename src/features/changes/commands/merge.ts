@@ -21,6 +21,7 @@ import { mergeChange } from '../merge-change.ts';
 import { observed } from '../observe.ts';
 import { repositoryOf, threadBranch } from '../project.ts';
 import { updateNote } from '../update.ts';
+import { hasMovedFrom, headOption } from './head-option.ts';
 import { withHandoff } from './with-handoff.ts';
 
 const input = z.object({
@@ -33,6 +34,7 @@ const input = z.object({
     .optional()
     .describe('the message of the squashed or merge commit'),
   accept: z.boolean().default(false).describe('take a change as it is, though it is not ready or fails its check'),
+  head: headOption,
 });
 
 export const merge = defineCommand({
@@ -54,6 +56,8 @@ export const merge = defineCommand({
       throw new UsageError(
         `--squash and --message are for a change with a branch, and ${entry.ticket.seq} is no part of one.`,
       );
+    if (hasMovedFrom(options.head, record))
+      throw new UserError(`Nothing was merged: ${entry.ticket.seq} has changed since you read it.`);
     const merged = isChange
       ? await land(request, record, state, options, call)
       : await mergeBranchOf(project, board.get(entry.thread) ?? entry, record?.branch);

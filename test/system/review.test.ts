@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { startBuilders } from '../features/changes/team.ts';
+import { gitIn } from '../git/repository.ts';
+import { writeFiles } from '../support/scratch.ts';
+
+const lines = (count: number, edits = {}) =>
+  Array.from({ length: count }, (_, index) => `${edits[index + 1] ?? `line ${index + 1}`}\n`).join('');
+const start = (files = {}) => startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree' }, files });
+
+test('the mouse marks a range and opens a gap, and an edit in $EDITOR joins the change', async () => {
+  const team = await start({ 'a b.txt': lines(100) });
+  team.git('config', 'user.name', 'Person');
+  team.git('config', 'user.email', 'person@localhost');
+  const change = await team.ready('Reword', { 'a b.txt': lines(100, { 50: 'fifty' }) });
+  const screen = await team.attach({ cols: 100, rows: 50, env: { EDITOR: 'sed -i s/fifty/mended/' } });
+  screen.press('C-b', 'v');
+  await screen.waitFor(/⋯ 46 lines.*⋯ 47 lines/s);
+
+  screen.click(screen.find('line 48'), screen.find('fifty'));
+  screen.press('c', 'Why?', 'Enter');
+  await screen.waitFor('a b.txt:48-50');
+  screen.click(screen.find('⋯ 46 lines'));
+  await screen.waitFor(/⋯ 26 lines.*27 +27 +line 27/s);
+
+  screen.press('e');
+  await screen.waitFor('This has changed since you opened it');
+  screen.press('m', 'y');
+  await screen.waitFor('Nothing was merged: 001 has changed since you read it');
+  screen.press('r');
+  await screen.waitFor('+ mended');
+  expect(team.git('show', `${change.branch}:a b.txt`)).toContain('mended');
+  expect(team.read('a b.txt')).toBe(lines(100));
+});
+
+test('what a newer base brought is no part of what changed since the review', async () => {
+  const team = await start({ 'a.txt': lines(20), 'b.txt': 'b\n' });
+  const change = await team.ready('Reword', { 'a.txt': lines(20, { 2: 'two' }) });
+  const read = () => team.command('review-read', { reference: change.id });
+  await team.command('review-edit', { ticket: change.id, reviewed: (await read()).span });
+  expect((await read()).notes).toEqual(['Nothing has changed since your last review.']);
+
+  writeFiles(team.root, { 'b.txt': 'theirs\n' });
+  gitIn(team.root)('commit', '-qam', 'Move the base');
+  await team.command('revise', { change: change.id, update: true });
+  await team.build('Reword', { 'a.txt': lines(20, { 2: 'two', 19: 'nineteen' }) });
+  await team.becomes(change, 'ready', ({ start: now }) => now !== change.start);
+
+  expect(await read()).toMatchObject({ showing: 'since', files: [{ path: 'a.txt', added: 1, removed: 1 }] });
+});
+
+test('a diff past the limit is refused with its size, and the change can still be judged', async () => {
+  const team = await start({ 'a.txt': 'a\n' });
+  await team.ready('Generate', { 'big.txt': '.\n'.repeat(200_001) });
+  const screen = await team.attach({ cols: 140, rows: 24 });
+  screen.press('C-b', 'v');
+  await screen.waitFor(/The diff has 200,001 lines, and at most 200,000 are shown.*m merge/s);
+});
