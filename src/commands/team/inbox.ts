@@ -9,7 +9,6 @@ export const inbox = defineCommand({
   summary: 'List all that needs you, with what blocks work first',
   where: 'files',
   readOnly: true,
-  mcp: 'anyone',
   input: z.object({}),
   run: async (_, call): Promise<InboxItem[]> => (await currentStatus(call)).inbox,
   print: (items) => items.flatMap(linesOf).join('\n') || 'Nothing needs you.',

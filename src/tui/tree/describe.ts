@@ -122,7 +122,7 @@ function standingOf({ state, merged, url }: Change): string[] {
 }
 
 function sizeOf({ stat }: Change): string | null {
-  return stat ? `+${stat.added} −${stat.removed}` : null;
+  return stat && `+${stat.added} −${stat.removed}`;
 }
 
 function tokensOf(id: string, { status }: Context): string | null {
