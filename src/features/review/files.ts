@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Review, ReviewFile } from '../../api/review.ts';
 import { combined } from '../../git/diff.ts';
 import { DIFF_LIMITS, DiffTooLarge, type FileDiff, fileDiffs } from '../../git/file-diffs.ts';
@@ -27,7 +28,7 @@ export async function filesToReview(
     const fresh = typeof since === 'object' ? since : null;
     const files = fresh && !all ? fresh : (await Promise.all(spans.map((it) => fileDiffs(repository, it)))).flat();
     return {
-      files: files.map((file) => asReviewed(repository, file)),
+      files: files.map((file) => asReviewed(repository, file)).sort(byFolder),
       notes: files.length > 0 ? notes : [],
       span,
       showing: fresh && (all ? 'all' : 'since'),
@@ -54,6 +55,11 @@ async function sinceReview(repository: Repository, reviewed: Change, now: Change
 function asReviewed(repository: Repository, file: FileDiff): ReviewFile {
   const [path = '', oldPath = ''] = [file.path, file.oldPath].map((it) => projectPath(repository, it));
   return { ...file, path, oldPath, folded: whyFolded(file) };
+}
+
+/** Git's order would put a folder's own files on both sides of its subfolders. */
+function byFolder(a: FileDiff, b: FileDiff): number {
+  return posix.dirname(a.path).localeCompare(posix.dirname(b.path), 'en');
 }
 
 function whyFolded({ path, status, binary, hunks }: FileDiff): string | null {

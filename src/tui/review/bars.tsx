@@ -1,4 +1,5 @@
 // The line above a review, and the lines below it.
+import stringWidth from 'string-width';
 import { labelOf } from '../../api/review.ts';
 import { inert, oneLine, plural } from '../../support/text.ts';
 import type { Row } from '../../terminal/cells.ts';
@@ -42,7 +43,10 @@ export function bottomRows(session: Session, { cols, rows }: Size): Row[] {
     : [];
   if (!prompt || prompt.kind === 'help')
     return [...message, line(style.dim(prompt ? 'Any key goes back' : hintsFor(session, cols - 2)))];
-  const rule = (text: string): Row => rowOf(style.cyan(spread(`── ${oneLine(text)} ${'─'.repeat(cols)}`, '', cols)));
+  const rule = (text: string): Row => {
+    const label = `── ${oneLine(text)} `;
+    return rowOf(style.cyan(label + '─'.repeat(Math.max(0, cols - stringWidth(label)))));
+  };
   if (prompt.kind === 'confirm')
     return [...wrap(style.bold.yellow(oneLine(prompt.question)), cols - 2).map(line), line(prompt.hint)];
   const field = draw(<TextField edit={prompt.edit} active width={cols - 2} maxHeight={tallest} />, cols - 2);

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { oneLine } from '../../support/text.ts';
 import { spread, style } from '../styled-text.ts';
 import { counts } from './item-rows.ts';
@@ -28,6 +29,6 @@ export function fileList(session: Session, width: number, height: number): { tex
     const name = oneLine(posix.basename(path));
     const left = `${seen ? style.green('✓') : LETTERS[status]} ${seen ? style.dim(name) : name}`;
     const line = spread(left, `${comments > 0 ? style.yellow(`${comments}● `) : ''}${counts(entry.diff)} `, width);
-    return { text: entry === current ? style.inverse(line) : line, file: entry };
+    return { text: entry === current ? style.inverse(stripVTControlCharacters(line)) : line, file: entry };
   });
 }

@@ -57,7 +57,7 @@ const REVIEW_KEYS: ReviewKey[] = [
     when: (session) => mayMerge(session) && session.request.merging,
     run: (session) => merge(session, true),
   },
-  { keys: ['c'], summary: 'comment on the line, range or file', hint: 'comment', writes: true, run: comment },
+  { keys: ['c'], summary: 'comment on line, range or file', hint: 'comment', writes: true, run: comment },
   {
     keys: ['R'],
     summary: 'send your comments back',
@@ -82,7 +82,7 @@ const REVIEW_KEYS: ReviewKey[] = [
     when: (session) => hasFiles(session) && !isApproval(session) && !hasBranch(session) && !session.request.alone,
     run: undo,
   },
-  { keys: ['s'], summary: 'mark the file as seen, and go on', hint: 'seen', when: hasFiles, run: toggleSeen },
+  { keys: ['s'], summary: 'mark the file as seen', hint: 'seen', when: hasFiles, run: toggleSeen },
   {
     keys: ['p'],
     summary: 'open a pull request',
@@ -157,10 +157,10 @@ const REVIEW_KEYS: ReviewKey[] = [
     when: hasFiles,
     run: (session) => void showMore(session),
   },
-  { keys: ['i'], summary: 'the whole request and all reports', run: toggleHeader },
+  { keys: ['i'], summary: 'the whole request and reports', run: toggleHeader },
   {
     keys: ['a'],
-    summary: 'all, or what changed since your review',
+    summary: 'all, or since your last review',
     when: ({ review }) => review.showing,
     run: (session) => reload(session, session.review.showing === 'since'),
   },

@@ -26,5 +26,7 @@ export function findNext(session: Session, step: 1 | -1): void {
   if (item.kind === 'line') item.file.folded = false;
   session.rebuild();
   session.moveTo(session.items.indexOf(item));
+  const { cursor, drawn } = session;
+  if (!drawn.items.includes(cursor)) session.top = Math.max(0, cursor - (drawn.height >> 2));
   session.say(`/${search}  ${hits.indexOf(hit) + 1} of ${hits.length} · n next · N back · Esc ends the search`);
 }

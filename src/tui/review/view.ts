@@ -26,11 +26,12 @@ export class ReviewView {
 
   rows(size: Size): Row[] {
     const session = this.#session;
-    const bottom = bottomRows(session, size);
-    const height = Math.max(1, size.rows - 1 - bottom.length);
     const listed = session.files.length > 0 && (session.listShown ?? (size.cols >= WIDE && session.files.length > 1));
     const listOnly = listed && size.cols < WIDE;
-    const listWidth = listOnly ? size.cols : listed ? Math.min(40, size.cols >> 2) : 0;
+    session.drawn.listOnly = listOnly;
+    const bottom = bottomRows(session, size);
+    const height = Math.max(1, size.rows - 1 - bottom.length);
+    const listWidth = listOnly ? size.cols : listed ? Math.min(40, Math.floor(size.cols / 5)) : 0;
     const room = { width: listed && !listOnly ? size.cols - listWidth - 1 : size.cols, height, theme: this.#theme };
     this.#fitHeader(room.width, size.rows);
     const body = listOnly ? [] : this.#body(room);

@@ -19,7 +19,7 @@ test.for([
     files: { 'lib/a.js': numbered(), 'lib/b.js': 'export const b = 1;\n' },
   });
   const change = await team.ask('Throttle logins');
-  const edits = { 'lib/a.js': numbered(FIRST), 'lib/b.js': 'export const b = 2;\n', 'yarn.lock': 'pinned\n' };
+  const edits = { 'lib/a.js': numbered(FIRST), 'lib/b.js': 'export const b = 2;\n', 'lib/yarn.lock': 'pinned\n' };
   await team.build('Throttle logins', edits, '# Done\n\nCounts the tries.');
   await team.becomes(change, 'ready');
 
@@ -32,7 +32,7 @@ test.for([
   await screen.waitFor('60 + const sixty = "␛]52;c;aGk=␇␛[2J";');
   expect(screen.clipboard).toEqual([]);
   screen.press('J', 's');
-  await screen.waitFor(/▸ lib\/b\.js +✓ seen.*▸ yarn\.lock +new, lockfile/s);
+  await screen.waitFor(/▸ lib\/b\.js +✓ seen.*▸ lib\/yarn\.lock +new, lockfile/s);
   screen.press('C', 'Half a thou');
   await screen.waitFor('Half a thou');
   await expect
