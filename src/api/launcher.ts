@@ -10,8 +10,13 @@ import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
 import { type Client, connect, connectHost, connectIfRunning, hostPid } from './client.ts';
 import { LOCK_TAKEN } from './runtime.ts';
+import { startProgress } from './start-progress.ts';
 
 const START_TIMEOUT_MS = 60_000;
+/** For a server that says what it is doing, as the first start on a long history does for a while. */
+const BUSY_TIMEOUT_MS = 600_000;
+/** A start that takes longer says why. */
+const QUIET_MS = 3000;
 const POLL_MS = 25;
 
 /** The host makes many small objects that die at once. V8 would otherwise keep up to 48 MB for them. */
@@ -38,8 +43,14 @@ async function launch(project: Project, args: string[]): Promise<Client> {
   const { root } = project;
   prepareLogs(project.workspace);
   const log = join(project.workspace.logs, 'server.log');
-  const deadline = performance.now() + START_TIMEOUT_MS;
-  const inTime = (): boolean => performance.now() < deadline;
+  const began = performance.now();
+  let doing: string | null = null;
+  const inTime = (): boolean => performance.now() < began + (doing ? BUSY_TIMEOUT_MS : START_TIMEOUT_MS);
+  const followProgress = (): void => {
+    const now = performance.now() > began + QUIET_MS ? startProgress(root) : null;
+    if (now && now !== doing && process.stderr.isTTY) process.stderr.write(`The server is ${now}.\n`);
+    doing = now ?? doing;
+  };
 
   while (inTime()) {
     const output = openSync(log, 'a');
@@ -60,6 +71,7 @@ async function launch(project: Project, args: string[]): Promise<Client> {
     let client: Client | null = null;
     while (!client && host.exitCode === null && host.signalCode === null && inTime()) {
       await sleep(POLL_MS);
+      followProgress();
       client = await connect(root);
     }
     if (client) {
@@ -72,7 +84,7 @@ async function launch(project: Project, args: string[]): Promise<Client> {
       throw new UserError(`The server did not start. ${readFileSync(log).subarray(logged).toString().trim()}`);
     }
   }
-  throw new UserError(`The server did not answer within a minute. See ${log}.`);
+  throw new UserError(`The server did not answer in time${doing ? `, and was ${doing}` : ''}. See ${log}.`);
 }
 
 /** A rival that is starting or stopping answers or ends within moments. One that does neither is not waited for. */

@@ -51,6 +51,8 @@ export interface RoleView {
   delivering: boolean;
   /** The ticket that is being prepared for it, of which the journal knows nothing yet. */
   taking: string | null;
+  /** What is being done for that ticket, if it can take long. */
+  preparing: string | null;
   /** Until when it gets no prompt, after one that failed, and why. */
   heldOff: { until: number; detail: string } | null;
   /** When it last printed anything. */

@@ -32,6 +32,11 @@ export class Indexer {
     this.#features = features;
   }
 
+  /** Whether the first search for finished threads, or the saving of its result, is still to come. */
+  isBehind(board: Board): boolean {
+    return this.#hasUnsavedThreads || (!this.#searched && board.size >= KEEP + BATCH);
+  }
+
   /** Returns whether any thread left the working set. Every duty must have seen `state`, and found nothing to record. */
   putAsideFinished(state: TeamState): boolean {
     const { board } = state;

@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { profileFor } from '../agents/registry.ts';
+import { reportStart } from '../api/start-progress.ts';
 import { DamagedIndex } from '../board/index-file.ts';
 import type { Project, Role } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
@@ -37,6 +38,8 @@ import { reportClosedInPlace, reportLateWords, reportNearMisses, reportStuckDepe
 
 /** A timer that is set for longer than about 24 days rings at once. */
 const LONGEST_SLEEP_MS = 3_600_000;
+/** A new index takes one round to journal what is there, one to put it aside and one to save. A duty may add more. */
+const INDEXING_ROUNDS = 6;
 
 /** The loop at the centre: folder, board, plan, delivery. */
 export class Team implements LiveTeam {
@@ -92,11 +95,14 @@ export class Team implements LiveTeam {
     const line = this.#recorder.damaged.at(-1);
     const text = `Line ${line} of the journal is damaged, as after a crash, and was skipped. No ticket is lost.`;
     if (line) this.tell({ key: `damaged:${line}`, text });
-    const { project, history } = this.store.getState();
+    const { project, history, board } = this.store.getState();
     await this.#shell.endLeftovers(history.shell.leftoversIn(project.root));
+    reportStart(project.root, 'starting the roles');
     await this.#roles.start();
     this.#phase = 'running';
+    if (this.#indexer.isBehind(board)) reportStart(project.root, 'indexing the finished tickets, so that later starts are quick');
     this.refresh();
+    for (let round = 1; round < INDEXING_ROUNDS && this.#indexer.isBehind(this.store.getState().board); round++) this.refresh();
   }
 
   /** Ends the agents too. */

@@ -4,6 +4,7 @@ import { down } from '../api/contract.ts';
 import { HOST_DESCRIPTOR, ready, retire } from '../api/host.ts';
 import { Listener } from '../api/listener.ts';
 import { runtimeFile } from '../api/runtime.ts';
+import { reportStart } from '../api/start-progress.ts';
 import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
 import { FileLock } from '../support/file-lock.ts';
@@ -43,6 +44,7 @@ export async function runServer(root: string): Promise<void> {
   prepareLogs(project.workspace);
   const host = new HostLink(rpc);
   await host.join(project);
+  reportStart(root, 'reading the tickets and the journal');
   const team = new Team(project, host);
   const listener = new Listener(root, 'sock', (socket) => openSession(team, socket, stop));
 
@@ -50,6 +52,7 @@ export async function runServer(root: string): Promise<void> {
   process.on('uncaughtException', logFault);
   await team.start();
   await listener.listen();
+  reportStart(root, null);
   rpc.sendNotification(ready);
   const check = setInterval(() => listener.listenAgainIfDeleted(), CHECK_MS);
 

@@ -46,6 +46,7 @@ export class RoleRunner {
   occupied = false;
   /** The ticket that is being prepared. */
   taking: string | null = null;
+  preparing: RoleView['preparing'] = null;
   heldOff: RoleView['heldOff'] = null;
   startsAfter: RoleView['startsAfter'] = null;
   /** What the shell of the last `restart` had and the team lacks. Its agent keeps these through later starts. */
@@ -107,6 +108,7 @@ export class RoleRunner {
       outputAt,
       delivering: this.delivering,
       taking: this.taking,
+      preparing: this.preparing,
       heldOff: this.heldOff,
       personsTurnAt: personsTurn ? beganAt : null,
       takesMessages: this.agent.state.mailbox?.open ?? false,

@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
 import { columns } from '../../src/support/columns.ts';
 import { until } from '../support/wait.ts';
 import { median, processCpuMs, residentMb } from './meter.ts';
@@ -28,6 +29,8 @@ export async function run(): Promise<void> {
     writeYear(team.root, shape);
     return { ...team, samples: {} as Samples };
   });
+  // Or the server's first write would wait for all of those files.
+  await execa('sync');
   // The teams take turns, so that whatever else the machine does weighs on all.
   const inTurn = async (times: number, measure: (team: BenchTeam) => Promise<Record<string, number>>) => {
     for (let turn = 0; turn < times; turn++) {

@@ -1,5 +1,6 @@
 import { isRun } from '../../board/system.ts';
 import type { Feature } from '../../team/live-team.ts';
+import { slowPreparation } from '../../team/slow-preparation.ts';
 import { switchConversation } from '../pools/index.ts';
 import { taskBehind } from './attribution.ts';
 import { type Change, changesIn, hasUnmergedWork } from './change.ts';
@@ -80,13 +81,13 @@ export const changes: Feature = {
       ],
       preparations: [
         claimFiles(),
-        moveRole,
+        slowPreparation('it is restarted in another folder', moveRole),
         // Before the worktree is touched, so that nothing of the last change is still running in it.
-        (_, runner, entry) =>
-          switchConversation(team, runner, entry, taskBehind(entry, runner.role.id, team.store.getState())),
-        (_, { role }, entry) => checkpoints.before(role.id, entry),
-        switchBranch,
-        refreshWorktree,
+        slowPreparation('it is restarted in another conversation', (_, runner, entry) =>
+          switchConversation(team, runner, entry, taskBehind(entry, runner.role.id, team.store.getState()))),
+        slowPreparation('git saves a checkpoint, which large untracked files make slow', (_, { role }, entry) => checkpoints.before(role.id, entry)),
+        slowPreparation("its worktree is switched to the task's branch", switchBranch),
+        slowPreparation('its worktree is cleaned and set up', refreshWorktree),
       ],
       launchSteps: [prepareWorktree],
       stop() {

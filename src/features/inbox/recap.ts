@@ -1,7 +1,8 @@
 import type { LastLook } from '../../api/last-look.ts';
 import type { Recap, RecapEntry } from '../../api/recap.ts';
 import type { Status } from '../../api/status.ts';
-import type { Entry } from '../../board/entry.ts';
+import { localDate } from '../../support/time.ts';
+import type { Board, Entry } from '../../board/entry.ts';
 import { claimOf } from '../../board/rulings.ts';
 import { isRun } from '../../board/system.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
@@ -10,6 +11,9 @@ import { isPerson } from '../../tickets/address.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
 import { InboxHistory } from './history.ts';
 import type { InboxItem } from './items.ts';
+
+/** The server does nothing else while it reads them. */
+const MOST_OLDER = 2000;
 
 /** What has ended since the person last looked, what waits for them now, and what was spent meanwhile. */
 export function recapOf(state: ProjectState, status: Status, last: LastLook | null): Recap {
@@ -33,7 +37,7 @@ export function recapOf(state: ProjectState, status: Status, last: LastLook | nu
     } else recap[ending.passed ? 'landed' : 'failed'].push({ title: ending.title, detail, ticket: null, at });
   }
   const onBranches = new Set(status.changes.flatMap(({ id, branch }) => (branch ? id : [])));
-  for (const task of state.board.values()) {
+  for (const task of [...(last ? olderSince(state.board, since) : []), ...state.board.values()]) {
     const ending = endingOf(task, state);
     if (!ending || ending.at < since) continue;
     if (task.state === 'failed') recap.failed.push(ending);
@@ -44,6 +48,17 @@ export function recapOf(state: ProjectState, status: Status, last: LastLook | nu
     else if (item.blocking) recap.stuck.push(entryOf(item));
   }
   return recap;
+}
+
+/** A night's work can outgrow the working set. This reads older threads back to the day of `time`. */
+function olderSince({ older }: Board, time: number): Entry[] {
+  const entries: Entry[] = [];
+  for (const board of older?.boards() ?? []) {
+    const own = [...board.values()];
+    if (entries.length >= MOST_OLDER || own.every(({ ticket }) => ticket.date < localDate(time))) break;
+    entries.unshift(...own);
+  }
+  return entries;
 }
 
 /** Of what the person asked for, and of any run. A backlog's runs are told of by their items. */
