@@ -3,6 +3,7 @@ import type { Entry } from '../board/entry.ts';
 import { shortForm } from '../board/lookup.ts';
 import { isSystem } from '../tickets/address.ts';
 import type { PlanInput, Waiting } from './plan-input.ts';
+import { missingRules } from './rules.ts';
 
 /** A reason that lies with the ticket itself, whoever is to take it. */
 export type Hold = (entry: Entry, input: PlanInput) => Waiting | null;
@@ -19,6 +20,11 @@ const heldAtFirstStart: Hold = (entry, { history }) =>
   history.tickets.held.has(entry.id) && !history.tickets.released.has(entry.id)
     ? { reason: 'held', detail: `from before the first start; agentteam release ${shortForm(entry)} sends it` }
     : null;
+
+const unknownRules: Hold = (entry, input) => {
+  const detail = missingRules(entry, input);
+  return detail ? { reason: 'held', detail } : null;
+};
 
 const unmetDependency: Hold = (entry, input) => {
   const wait = dependencyOf(entry, input);
@@ -46,4 +52,4 @@ export function dependencyOf(entry: Entry, { board, history }: PlanInput): { det
 }
 
 /** The holds that the ticket protocol itself brings. */
-export const TICKET_HOLDS: Hold[] = [stillBeingWritten, heldAtFirstStart, unmetDependency];
+export const TICKET_HOLDS: Hold[] = [stillBeingWritten, heldAtFirstStart, unknownRules, unmetDependency];

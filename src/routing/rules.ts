@@ -1,4 +1,5 @@
 import type { Board, Entry } from '../board/entry.ts';
+import type { History } from '../board/history.ts';
 import { stepMarkOf } from '../board/system.ts';
 import { type Project, type Role, roleIds } from '../config/project.ts';
 import type { Rules } from '../config/schema/rules.ts';
@@ -45,4 +46,14 @@ export function stepOf(task: Entry, { project, board }: Context): Step | undefin
   const mark = stepMarkOf(task);
   const run = mark && board.get(mark.run);
   return (run ? workflowOf(run, project) : undefined)?.steps.find(({ id }) => id === mark?.step);
+}
+
+/** Why a step's rules cannot be worked out, if they cannot. It must not go ahead as if it had none. */
+export function missingRules(task: Entry, context: Context & { history: History }): string | null {
+  const mark = stepMarkOf(task);
+  if (!mark || stepOf(task, context) || context.history.tickets.released.has(task.id)) return null;
+  const run = context.board.get(mark.run);
+  return run
+    ? `the config has no step ${mark.step} in a workflow ${run.ticket.fields.workflow}, so its rules are unknown`
+    : `its request, ${mark.run}, was deleted, so its rules are unknown`;
 }

@@ -33,7 +33,7 @@ import { noteNewTickets, notePreexistingTickets, retainNumbers } from './new-tic
 import { noteOutcomes } from './outcomes.ts';
 import { Recorder } from './recorder.ts';
 import { Roles } from './roles.ts';
-import { markRuledTasks } from './rulings.ts';
+import { markRuledTasks, reportUnknownRules } from './rulings.ts';
 import { reportClosedInPlace, reportLateWords, reportNearMisses, reportStuckDependencies } from './ticket-notices.ts';
 
 /** A timer that is set for longer than about 24 days rings at once. */
@@ -290,6 +290,7 @@ function coreDuties(): Duty[] {
     reportClosedInPlace,
     reportStuckDependencies,
     reportLateWords,
+    reportUnknownRules,
     followSubmits,
     interruptOverdueTurns,
     retainNumbers(),

@@ -60,6 +60,8 @@ async function deliver(team: LiveTeam, runner: RoleRunner, delivery: Delivery, l
   const { entry } = delivery;
   const now = { ...state, roles: [{ ...runner.view, delivering: false }], now: Date.now() };
   if (notReady(role, entry, now) || isCalledOff(state.board.get(entry.id))) return;
+  // The plan, and any approval, was for the text as it stood then.
+  if (state.board.get(entry.id)?.ticket.digest !== entry.ticket.digest) return;
   // An earlier prompt has been taken since the plan was made, and it may be this very ticket's.
   const { taken } = runner.agent.state;
   if (taken && taken.id !== lastTaken) return;

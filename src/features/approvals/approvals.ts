@@ -3,13 +3,13 @@ import type { Attention } from '../../api/status.ts';
 import { type Board, type Entry, isUnfinished } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import { claimOf } from '../../board/rulings.ts';
-import { wordsOf } from '../../board/system.ts';
+import { changeOf, wordsOf } from '../../board/system.ts';
 import type { TeamState, Waiting } from '../../routing/plan-input.ts';
 import { isSystem } from '../../tickets/address.ts';
 import { ApprovalHistory } from './history.ts';
 
 export interface Approval {
-  /** It stands for the text that is shown, so an edit makes another approval. */
+  /** It stands for the text that is shown and for its change's head, so an edit or a commit makes another approval. */
   id: string;
   ticket: string;
   summary: string;
@@ -23,13 +23,24 @@ export function groundsOf(task: Entry, board: Board): Entry[] {
   return [...read, ...task.dependencies.map(claimOf)];
 }
 
-function approvalId(task: Entry, board: Board): string {
-  const texts = [task, ...groundsOf(task, board)].map(({ id, ticket }) => `${id} ${ticket.digest}`);
-  return `a${createHash('sha256').update(texts.join('\n')).digest('hex').slice(0, 7)}`;
+function approvalId(task: Entry, board: Board, history: History): string {
+  const head = history.of(ApprovalHistory).heads.get(changeOf(task)?.id ?? '');
+  return idOf([...textsOf(task, board), ...(head ? [head] : [])]);
+}
+
+function textsOf(task: Entry, board: Board): string[] {
+  return [task, ...groundsOf(task, board)].map(({ id, ticket }) => `${id} ${ticket.digest}`);
+}
+
+function idOf(lines: string[]): string {
+  return `a${createHash('sha256').update(lines.join('\n')).digest('hex').slice(0, 7)}`;
 }
 
 export function isApproved(task: Entry, board: Board, history: History): boolean {
-  return history.of(ApprovalHistory).approved.get(task.id)?.id === approvalId(task, board);
+  const given = history.of(ApprovalHistory).approved.get(task.id);
+  if (!given) return false;
+  // One from version 0.1 lists no early replies, and is for the texts alone.
+  return given.id === (given.early ? approvalId(task, board, history) : idOf(textsOf(task, board)));
 }
 
 /** What waits for the person's approval now. */
@@ -45,7 +56,7 @@ export function approvalsOf(state: {
     .map((task) => {
       const { seq, title, to } = task.ticket;
       return {
-        id: approvalId(task, board),
+        id: approvalId(task, board, history),
         ticket: task.id,
         summary: `${seq} ${title}${isSystem(to) ? '' : `, for ${to}`}`,
       };

@@ -7,6 +7,8 @@ export class ApprovalHistory {
   /** The approval that was given last. */
   readonly approved = new PagedMap<{ id: string; at: number; early?: EarlyReply[] }>();
   readonly rejected = new PagedMap<Rejection>();
+  /** The head of each change that has commits. A clean move onto another base leaves it what it was. */
+  readonly heads = new PagedMap<string>();
 
   apply(line: JournalLine): void {
     if (line.type === 'approved')
@@ -14,5 +16,7 @@ export class ApprovalHistory {
     // An approval is for doing the work once.
     else if (line.type === 'reopened') this.approved.delete(line.ticket);
     else if (line.type === 'rejected') this.rejected.set(line.ticket, line);
+    else if (line.type === 'change-moved' && line.head && !line.clean)
+      this.heads.set(line.change, line.head === line.start ? '' : line.head);
   }
 }

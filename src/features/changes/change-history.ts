@@ -51,8 +51,11 @@ interface Update {
 
 type ChangeEvent =
   | ({ type: 'change-opened' } & Opening)
-  /** Its own commits are those from `start` to `head`. A null head means that the branch is gone. */
-  | { type: 'change-moved'; change: string; head: string | null; start: string | null; stat?: Stat }
+  /**
+   * Its own commits are those from `start` to `head`. A null head means that the branch is gone.
+   * `clean` is for the same commits, which we put on another start with no conflict.
+   */
+  | { type: 'change-moved'; change: string; head: string | null; start: string | null; stat?: Stat; clean?: true }
   | { type: 'change-checked'; change: string; head: string; results: CheckResult[] }
   | ({ type: 'change-merged'; change: string } & Landing)
   | { type: 'change-published'; change: string; publication: Publication }

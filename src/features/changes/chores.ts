@@ -66,7 +66,7 @@ async function moveAlong(team: LiveTeam, request: Entry, record: ChangeRecord): 
       }
       await keepTree(main, await treeOf(main, span.head), `${change} before it was moved`, span.head);
       await setSpan(main, record, { start: target, head: moved.head }, span.head);
-      team.record(await movedTo(main, change, { start: target, head: moved.head }));
+      team.record({ ...(await movedTo(main, change, { start: target, head: moved.head })), clean: true });
     } else if (span.start !== record.start || span.head !== record.head) {
       team.record(await movedTo(main, change, span));
     }

@@ -2,6 +2,7 @@ import { isUnfinished } from '../../board/entry.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import { isApproved } from '../approvals/index.ts';
 import { conclude, dueHandoffs, type RunningStep, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
 import { changeBelow } from './change.ts';
 import { isFromDo, isIsolated, recordOf } from './change-branch.ts';
@@ -81,10 +82,12 @@ function guardOf(team: LiveTeam, due: RunningStep): Handoff['unlessWithdrawn'] {
     team.withGitLock(() => (isWanted(team, due) ? work() : Promise.reject(new UserError('It was called off.'))));
 }
 
-function isWanted(team: LiveTeam, { task, run }: RunningStep): boolean {
+function isWanted(team: LiveTeam, { task, run, step: { approve } }: RunningStep): boolean {
   const { board, history } = team.refresh();
   const [step, request] = [board.get(task.id), board.get(run.request.id)];
-  return Boolean(step && request && isUnfinished(step) && !unreadRevision(request, history));
+  if (!step || !request || !isUnfinished(step) || unreadRevision(request, history)) return false;
+  // The branch may have been given a commit since the approval.
+  return !approve || isApproved(step, board, history);
 }
 
 /** A change that its builder cannot get merged fails in the end, like one that keeps failing its check. */

@@ -2,7 +2,7 @@ import type { Entry } from '../../board/entry.ts';
 import { claimOf, ruledTasks } from '../../board/rulings.ts';
 import { repairsOf } from '../../board/system.ts';
 import type { RoleView, TeamState } from '../../routing/plan-input.ts';
-import { rulesFor } from '../../routing/rules.ts';
+import { missingRules, rulesFor } from '../../routing/rules.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { noteToSender, pathOf, type SystemTicket } from '../../team/notes.ts';
 import { isPerson, isSystem } from '../../tickets/address.ts';
@@ -36,7 +36,7 @@ function startCheck(team: LiveTeam, state: TeamState, task: Entry, checks: Check
   const reply = claimOf(task);
   const role = checkedRole(task, state);
   const earlier = history.of(CheckHistory).rechecks.get(task.id);
-  if (!role) return;
+  if (!role || missingRules(task, state)) return;
   // A task marked done in place has no reply to settle, so the end of the turn is awaited here.
   const isWatched = (id: string): boolean =>
     id === role.id || (earlier?.crowded === true && sharesFolder(state, role, id));
