@@ -35,8 +35,12 @@ export function notReady(id: string, entry: Entry, { roles, history, now, collec
 }
 
 /** Why a role's input box is not ours to type in now, or null if it is. */
-export function boxTaken({ id, delivering, preparing, draft, typedAt, heldOff }: RoleView, now: number): Waiting | null {
-  if (delivering) return { reason: 'busy', detail: preparing ? `${id} waits while ${preparing}` : `${id} is taking a prompt` };
+export function boxTaken(
+  { id, delivering, preparing, draft, typedAt, heldOff }: RoleView,
+  now: number,
+): Waiting | null {
+  if (delivering)
+    return { reason: 'busy', detail: preparing ? `${id} waits while ${preparing}` : `${id} is taking a prompt` };
   if (draft) return { reason: 'draft', detail: `${id} has unsent text in its input box` };
   if (now < past(typedAt, now) + TYPING_GRACE_MS) return { reason: 'draft', detail: `someone is typing in ${id}` };
   return heldOff && now < past(heldOff.until, now + LONGEST_HOLD_MS)

@@ -100,9 +100,11 @@ export class Team implements LiveTeam {
     reportStart(project.root, 'starting the roles');
     await this.#roles.start();
     this.#phase = 'running';
-    if (this.#indexer.isBehind(board)) reportStart(project.root, 'indexing the finished tickets, so that later starts are quick');
+    if (this.#indexer.isBehind(board))
+      reportStart(project.root, 'indexing the finished tickets, so that later starts are quick');
     this.refresh();
-    for (let round = 1; round < INDEXING_ROUNDS && this.#indexer.isBehind(this.store.getState().board); round++) this.refresh();
+    for (let round = 1; round < INDEXING_ROUNDS && this.#indexer.isBehind(this.store.getState().board); round++)
+      this.refresh();
   }
 
   /** Ends the agents too. */

@@ -34,13 +34,17 @@ export const reportUnknownRules: Duty = (team, state) => {
   for (const task of board.values()) {
     if (!isUnfinished(task)) continue;
     const hasLeft = task.pending?.reason === 'check' && rolesOf(task, project).length === 0;
-    const cause = hasLeft ? `${task.holder ?? task.ticket.to} has left the team, so its check is unknown` : missingRules(task, state);
+    const cause = hasLeft
+      ? `${task.holder ?? task.ticket.to} has left the team, so its check is unknown`
+      : missingRules(task, state);
     if (!cause) continue;
     stuck.add(task.id);
     const text = `${task.ticket.seq} waits: ${cause}. Put that back, or cancel it.`;
     team.tell({ key: `${NOTICE}${task.id}:${cause}`, ticket: task.id, text });
   }
-  const over = [...history.notices.open.values()].filter(({ key, ticket = '' }) => key.startsWith(NOTICE) && !stuck.has(ticket));
+  const over = [...history.notices.open.values()].filter(
+    ({ key, ticket = '' }) => key.startsWith(NOTICE) && !stuck.has(ticket),
+  );
   team.record(...over.map(({ key }) => ({ type: 'dismissed' as const, key })));
 };
 

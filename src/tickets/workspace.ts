@@ -18,7 +18,7 @@ export interface Workspace {
   tasks: string;
   /** Where replies go. */
   replies: string;
-  archive: string;
+  readonly archive: string;
   /** `fcop` names its replies REPORT, and `lifecycle` also keeps no folder for each day in its archive. */
   layout: 'plain' | 'fcop' | 'lifecycle';
   /** What is ours rather than the team's. Git ignores it, so `git clean -x` deletes it. */
@@ -39,17 +39,17 @@ export function workspaceAt(folder: string): Workspace {
   const ours = basename(root) === 'ai_team';
   const replies = subfolder(root, 'reports') ?? (layout === 'plain' ? tasks : join(root, 'reports'));
   const foreign = layout === 'fcop' || /\/docs\/agents$/i.test(root);
-  const archive = lifecycle
-    ? join(lifecycle, 'archive')
-    : (subfolder(tasks, 'archive') ??
-      subfolder(tasks, '_archive') ??
-      (foreign ? join(root, 'log') : join(tasks, 'archive')));
   const logs = join(root, 'patrol_logs');
   return {
     root,
     tasks,
     replies: ours ? tasks : replies,
-    archive,
+    // Finding it means listing the tickets, which few commands need.
+    get archive(): string {
+      if (lifecycle) return join(lifecycle, 'archive');
+      const existing = subfolder(tasks, 'archive') ?? subfolder(tasks, '_archive');
+      return existing ?? (foreign ? join(root, 'log') : join(tasks, 'archive'));
+    },
     layout,
     logs,
     get journal(): string {

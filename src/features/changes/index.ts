@@ -84,8 +84,11 @@ export const changes: Feature = {
         slowPreparation('it is restarted in another folder', moveRole),
         // Before the worktree is touched, so that nothing of the last change is still running in it.
         slowPreparation('it is restarted in another conversation', (_, runner, entry) =>
-          switchConversation(team, runner, entry, taskBehind(entry, runner.role.id, team.store.getState()))),
-        slowPreparation('git saves a checkpoint, which large untracked files make slow', (_, { role }, entry) => checkpoints.before(role.id, entry)),
+          switchConversation(team, runner, entry, taskBehind(entry, runner.role.id, team.store.getState())),
+        ),
+        slowPreparation('git saves a checkpoint, which large untracked files make slow', (_, { role }, entry) =>
+          checkpoints.before(role.id, entry),
+        ),
         slowPreparation("its worktree is switched to the task's branch", switchBranch),
         slowPreparation('its worktree is cleaned and set up', refreshWorktree),
       ],

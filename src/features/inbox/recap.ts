@@ -1,12 +1,12 @@
 import type { LastLook } from '../../api/last-look.ts';
 import type { Recap, RecapEntry } from '../../api/recap.ts';
 import type { Status } from '../../api/status.ts';
-import { localDate } from '../../support/time.ts';
 import type { Board, Entry } from '../../board/entry.ts';
 import { claimOf } from '../../board/rulings.ts';
 import { isRun } from '../../board/system.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { oneLine } from '../../support/text.ts';
+import { localDate } from '../../support/time.ts';
 import { isPerson } from '../../tickets/address.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
 import { InboxHistory } from './history.ts';
