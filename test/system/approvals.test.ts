@@ -18,7 +18,10 @@ test('an approval is for one head of a change, and survives a clean merge', asyn
     { id: 'build', role: 'DEV01' },
     { id: 'land', merge: true, approve: true },
   ];
-  const team = await startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree', workflows: { feature: { steps } } } });
+  const team = await startBuilders({
+    roles: ['DEV01'],
+    config: { isolation: 'worktree', workflows: { feature: { steps } } },
+  });
   const request = await team.command('start', { workflow: 'feature', title: 'Throttle logins' });
   await team.build('Throttle logins', { 'a.txt': 'a\n' });
   const shown = await waitingApproval(team);
