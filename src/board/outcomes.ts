@@ -25,6 +25,8 @@ function outranksFiles(outcome: Outcome, task: Entry, board: Board, history: His
   const { digest } = task.ticket;
   const evidence = board.get(outcome.by);
   if (!evidence) return digest === outcome.digest;
+  // A reply that is being edited says nothing new until it has settled.
+  if (!evidence.settled && !evidence.withheld) return true;
   if (outcome.reverted && evidence.ticket.digest === outcome.proof) return true;
   if (evidence !== task || !isUnfinished(task)) return false;
   // This may be a person's edit too. The server finds out, and reopens the task if so.

@@ -3,11 +3,13 @@ import { join, relative } from 'node:path';
 import { writeInstructions } from '../agents/launch.ts';
 import { paneEnvironment } from '../api/environment.ts';
 import type { LiveTeam } from '../team/live-team.ts';
-import { prepareLogs } from '../tickets/workspace.ts';
+import { JOURNAL_FILE, prepareLogs } from '../tickets/workspace.ts';
+import { DELETION_MS, DeletionWait } from './deletion-wait.ts';
 
 /** Notices when a folder of the workspace has been deleted, as by `git clean`, and puts back what can be. */
 export class DeletedFolders {
   readonly #team: LiveTeam;
+  readonly #wait = new DeletionWait();
   readonly #identities = new Map<string, string>();
 
   constructor(team: LiveTeam) {
@@ -20,11 +22,15 @@ export class DeletedFolders {
     // A project that has been moved or deleted is not made anew. Its server is about to stop.
     if (!existsSync(project.root)) return false;
     const { workspace } = project;
+    const watched = [workspace.tasks, join(workspace.logs, 'bin'), join(workspace.logs, JOURNAL_FILE)];
+    if (watched.filter((path) => this.#wait.isUnderWay(path)).length > 0) {
+      this.#team.wake(Date.now() + DELETION_MS / 2);
+      return false;
+    }
     const tell = (folder: string, outcome: string): void => {
       const text = `${relative(project.root, folder)} was deleted. ${outcome}`;
       this.#team.tell({ key: `deleted:${folder}:${Date.now()}`, text });
     };
-    // The journal's writer has made the logs folder itself again by now.
     if (this.#wasReplaced(join(workspace.logs, 'bin'))) {
       tell(workspace.logs, 'It has been put back, and the journal is whole.');
       prepareLogs(workspace);
@@ -42,6 +48,7 @@ export class DeletedFolders {
     const identity = String(statSync(folder).ino);
     const before = this.#identities.get(folder);
     this.#identities.set(folder, identity);
+    this.#wait.isUnderWay(folder);
     return before !== undefined && (created || identity !== before);
   }
 }

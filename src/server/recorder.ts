@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { History } from '../board/history.ts';
 import { WorkingSet } from '../board/working-set.ts';
 import type { Project } from '../config/project.ts';
@@ -8,6 +9,8 @@ import { JournalWriter, stamp } from '../journal/journal.ts';
 import { placeJournal } from '../journal/location.ts';
 import { type JournalPosition, positionIn } from '../journal/position.ts';
 import { messageOf } from '../support/errors.ts';
+import { JOURNAL_FILE } from '../tickets/workspace.ts';
+import { DeletionWait } from './deletion-wait.ts';
 
 /** The history and its journal. While the disk takes nothing, events count at once and are written later. */
 export class Recorder {
@@ -24,7 +27,10 @@ export class Recorder {
   #outage: string | null = null;
 
   constructor({ workspace, root }: Project) {
-    this.#writer = new JournalWriter(() => placeJournal(workspace), root);
+    const wait = new DeletionWait();
+    // The link in the logs folder can wait, as long as the journal itself is there.
+    const canWait = (): boolean => wait.isUnderWay(join(workspace.logs, JOURNAL_FILE)) && existsSync(workspace.journal);
+    this.#writer = new JournalWriter(() => (canWait() ? workspace.journal : placeJournal(workspace)), root);
     this.#workspace = workspace;
     this.workingSet = new WorkingSet(workspace, FEATURES);
     this.history = this.workingSet.history;

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeYear } from '../bench/year.ts';
+import { initRepository } from '../git/repository.ts';
 import { withHands } from '../git/team.ts';
 import { makeTeam } from '../support/team.ts';
 
@@ -10,9 +11,10 @@ const TICKETS = 1200;
 
 test('old threads leave the working set, can still be found, and come back when they are edited', async () => {
   const team = withHands(makeTeam({ roles: ['PM01', 'DEV01'], config: { limits: { nudge_after: '1h' } } }));
+  initRepository(team.root);
   writeYear(team.root, { tickets: TICKETS, archived: false });
   await team.json('up');
-  const index = join(team.root, 'ai_team/patrol_logs/index');
+  const index = join(team.root, '.git/agentteam/ai_team/index');
   const all = await team.json('tickets');
   const [first, second, third] = all.filter(({ kind, to }) => kind === 'task' && to === 'DEV01');
   const replyTo = (task) => join(team.root, all.find((ticket) => ticket.replyTo === task.id).file);
@@ -40,6 +42,6 @@ test('old threads leave the working set, can still be found, and come back when 
   await expect.poll(() => existsSync(join(index, 'head'))).toBe(true);
   expect((await team.json('archive')).archived.length).toBeGreaterThanOrEqual(TICKETS);
   await expect.poll(async () => (await team.command('show', { ticket: first.id })).archived).toBe(true);
-  expect(team.role('DEV01').prompts).toHaveLength(1);
+  expect(team.role('DEV01').prompts).toEqual([expect.stringContaining(sent.id)]);
   expect(team.journal().filter(({ type }) => type === 'notice')).toEqual([]);
 });

@@ -105,7 +105,11 @@ export async function setSpan(
 }
 
 /** The event that says where a change's branch now is. */
-export async function movedTo(repository: Repository, change: string, { start, head }: Span): Promise<JournalEvent> {
+export async function movedTo(
+  repository: Repository,
+  change: string,
+  { start, head }: Span,
+): Promise<Extract<JournalEvent, { type: 'change-moved' }>> {
   const stat = start === head ? undefined : await statOf(repository, { from: start, to: head });
   return { type: 'change-moved', change, start, head, stat };
 }
