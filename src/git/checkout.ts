@@ -18,7 +18,7 @@ import {
   withPrivateIndex,
 } from './repository.ts';
 import { GitError, git, withEnv } from './run.ts';
-import { type Change, changedFiles, type FileChange, isSubmodule, stage } from './trees.ts';
+import { type Change, changedFiles, type FileChange, isSubmodule, overlay, stage } from './trees.ts';
 
 // Every undo, rollback, commit and merge reaches the person's files, index and branch through this module. It saves
 // what it replaces, and when in doubt it changes nothing and names the files.
@@ -85,11 +85,12 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   // Git leaves a file alone whose index entry is already the new one.
   const staged = await setIndex(repository, to, inPlace, () => requireIdle(repository, advance));
   try {
-    // Options in `branch.NAME.mergeOptions` come first, so these overrule them.
-    const safely = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
-    const named = withEnv(repository, { GIT_REFLOG_ACTION: 'agentteam' });
+    // A merge refuses to go past a file that leaves git and stays on disk.
+    const keepsDeleted = files.some(
+      ({ path, status }) => status === 'deleted' && inPlace.has(path) && onDisk(repository.top, path),
+    );
     await whenUnlocked(
-      () => git(named, ['merge', ...safely, '--quiet', to], { hooks: hook === 'post-merge' }),
+      () => (keepsDeleted ? writeThenMove(repository, advance, toWrite) : fastForward(repository, to, hook)),
       () => requireIdle(repository, advance),
     );
   } catch (error) {
@@ -138,6 +139,26 @@ export async function replacedDetails(repository: Repository): Promise<FileDetai
   const commits = await git(repository, ['for-each-ref', '--sort=creatordate', '--format=%(objectname)', REPLACED]);
   const notes = await Promise.all(commits.split('\n').map((commit) => (commit ? notesOf(repository, commit) : null)));
   return notes.filter((note) => note !== null);
+}
+
+async function fastForward(repository: Repository, to: string, hook: Advance['hook']): Promise<void> {
+  // Options in `branch.NAME.mergeOptions` come first, so these overrule them.
+  const safely = ['--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', '--no-verify-signatures'];
+  const named = withEnv(repository, { GIT_REFLOG_ACTION: 'agentteam' });
+  await git(named, ['merge', ...safely, '--quiet', to], { hooks: hook === 'post-merge' });
+}
+
+/** The two steps of a fast-forward, for only these files. */
+async function writeThenMove(
+  repository: Repository,
+  { branch, from, to }: Advance,
+  files: FileChange[],
+): Promise<void> {
+  if (files.length > 0) {
+    await git(repository, ['update-index', '-q', '--refresh'], { accept: [1] });
+    await git(repository, ['read-tree', '-m', '-u', from, await overlay(repository, from, files)]);
+  }
+  await git(repository, ['update-ref', '-m', 'agentteam: Fast-forward', `refs/heads/${branch}`, to, from]);
 }
 
 async function saveDetails(repository: Repository, commit: string, files: FileChange[]): Promise<FileDetails | null> {

@@ -69,7 +69,8 @@ export async function runGit(
     return { output: Buffer.from(result.stdout).toString(encoding), code, warned: result.stderr.length > 0 };
   }
   const said = Buffer.concat([result.stderr ?? new Uint8Array(), ...(hooks ? [result.stdout] : [])]).toString();
-  throw new GitError(`git ${args[0]} failed: ${said.trim() || result.originalMessage || result.shortMessage}`);
+  const cause = code > 0 ? `exit code ${code}` : result.originalMessage || result.shortMessage;
+  throw new GitError(`git ${args[0]} failed: ${said.trim() || cause}`);
 }
 
 /** Runs git, and returns what it printed less the last newline. */

@@ -24,6 +24,19 @@ async function ahead() {
   return { ...repo, from, to, advance };
 }
 
+test('a file that leaves git stays on disk, while another is written', async () => {
+  const { repository, git, write, read } = await makeRepository({ 'kept.txt': 'kept', 'other.txt': 'old' });
+  const from = git('rev-parse', 'HEAD');
+  git('rm', '-q', 'kept.txt');
+  write({ 'other.txt': 'new' });
+  git('commit', '-qam', 'Next');
+  const to = git('rev-parse', 'HEAD');
+  git('reset', '-q', '--hard', from);
+  await advanceBranch(repository, { branch: 'main', from, to, inPlace: new Set(['kept.txt']) });
+  expect([git('rev-parse', 'HEAD'), git('status', '--porcelain')]).toEqual([to, '?? kept.txt']);
+  expect([read('kept.txt'), read('other.txt')]).toEqual(['kept', 'new']);
+});
+
 test('a file that is in place stays as it is, and what was staged for it is kept', async () => {
   const repo = await ahead();
   repo.write({ 'a.txt': 'staged\n' });

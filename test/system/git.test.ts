@@ -207,9 +207,10 @@ test('a task that is cancelled during its check is not committed, and a commit t
     team.answer(task);
     return task;
   };
-  const checks = (count: number) =>
+  // A check has no result if its role is told of the cancellation meanwhile.
+  const checkEnds = ({ id }: { id: string }) =>
     until(
-      () => team.journal().filter(({ type }) => type === 'checked').length === count,
+      () => team.journal().some(({ type, ticket }) => ['checked', 'recheck'].includes(type) && ticket === id),
       () => 'the check',
     );
 
@@ -220,12 +221,12 @@ test('a task that is cancelled during its check is not committed, and a commit t
   );
   await team.command('cancel', { ticket: first.id });
   go();
-  await checks(1);
+  await checkEnds(first);
   expect(team.git('rev-parse', `agentteam/${first.id}`)).toBe(team.git('rev-parse', 'main'));
 
   const second = await claim('second');
   go();
-  await checks(2);
+  await checkEnds(second);
   expect(team.git('show', `agentteam/tasks/${first.id}:first`)).toBe('first');
   await team.killHost();
   // As if the server had died just after it moved the thread's branch.
