@@ -45,9 +45,15 @@ export interface Merged {
 
 /**
  * Merges a branch into the current one. The merge is worked out aside and then fast-forwarded to, so the checkout is
- * never left in the middle of one, and uncommitted work either stays as it is or stops the merge.
+ * never left in the middle of one, and uncommitted work either stays as it is or stops the merge. `vet` may
+ * refuse a merge commit.
  */
-export async function mergeIntoCurrent(repository: Repository, branch: string, message: string): Promise<Merged> {
+export async function mergeIntoCurrent(
+  repository: Repository,
+  branch: string,
+  message: string,
+  vet: (commit: string) => Promise<void> = async () => {},
+): Promise<Merged> {
   const into = await requireBranch(repository);
   const [head, tip] = await Promise.all([resolve(repository, 'HEAD'), tipOf(repository, branch)]);
   if (!head || !tip) throw new UserError(`${head ? branch : into} has no commits.`);
@@ -60,6 +66,7 @@ export async function mergeIntoCurrent(repository: Repository, branch: string, m
       throw new UserError(`Nothing was merged: ${branch} conflicts with ${into} in ${listed(conflicts)}. ${advice}`);
     }
     commit = await commitTree(await asPerson(repository), tree, [head, tip], message);
+    await vet(commit);
   }
   return { into, commit, files: await advanceBranch(repository, { branch: into, from: head, to: commit }) };
 }

@@ -32,7 +32,7 @@ export async function checkCommit(
 
 /** A check may need the variables of the role that it belongs to, and gets no more say than that role has. */
 function builderEnv({ roles }: Project, request: Entry): Record<string, string> {
-  const builders = roles.filter(({ id }) => request.children.some(({ holder }) => holder === id));
+  const builders = roles.filter(({ id }) => [request, ...request.children].some(({ holder }) => holder === id));
   const role = builders.find(({ check }) => check.length > 0) ?? builders[0];
   return role ? { ...role.env, AGENTTEAM_ROLE: role.id } : {};
 }

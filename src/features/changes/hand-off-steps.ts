@@ -6,10 +6,11 @@ import { isApproved } from '../approvals/index.ts';
 import { conclude, dueHandoffs, type RunningStep, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
 import { changeBelow } from './change.ts';
 import { isFromDo, isIsolated, recordOf } from './change-branch.ts';
-import { type Handoff, Misfit } from './hand-off.ts';
+import { type Handoff, Misfit, oneAtATime } from './hand-off.ts';
 import { mergeBranchOf } from './merge.ts';
 import { mergeChange } from './merge-change.ts';
 import { observeLive } from './observe.ts';
+import { repositoryOf } from './project.ts';
 import { describePublishing, publishChange, unpublishedBelow } from './pull-requests/publish.ts';
 import { updateNote } from './update.ts';
 
@@ -49,8 +50,15 @@ async function mergeRun(team: LiveTeam, due: RunningStep): Promise<string> {
           squash: due.step.squash,
           unlessWithdrawn,
         })
-      : await unlessWithdrawn(() =>
-          mergeBranchOf(state.project, state.board.get(request.thread) ?? request, record?.branch),
+      : await oneAtATime(await repositoryOf(state.project), {}, () =>
+          unlessWithdrawn(() =>
+            mergeBranchOf({
+              state,
+              first: state.board.get(request.thread) ?? request,
+              named: record?.branch,
+              run: (it) => team.runShell(it),
+            }),
+          ),
         );
   await observeLive(team);
   if (!merged?.files.length) return 'There was nothing left to merge.';

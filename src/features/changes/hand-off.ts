@@ -48,7 +48,7 @@ export class Misfit extends UserError {
 /** One merge or push at a time in a repository, whichever process makes it. */
 export function oneAtATime<Result>(
   repository: Repository,
-  { say }: Handoff,
+  { say }: Pick<Handoff, 'say'>,
   work: () => Promise<Result>,
 ): Promise<Result> {
   const onWait = (): void => say?.('Another merge or push is under way. This one follows it.');

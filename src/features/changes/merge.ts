@@ -1,10 +1,14 @@
-import type { Entry } from '../../board/entry.ts';
-import type { Project } from '../../config/project.ts';
+import { type Entry, threadOf } from '../../board/entry.ts';
 import { dropMerged, mergeIntoCurrent, requireBranch, tipOf } from '../../git/branches.ts';
 import { commitsBeyond } from '../../git/commits.ts';
 import type { ChangedFile } from '../../git/diff.ts';
+import { changedFiles } from '../../git/trees.ts';
+import type { ProjectState } from '../../routing/plan-input.ts';
+import { rolesOf, rulesFor } from '../../routing/rules.ts';
 import { UserError } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
+import type { RunShell } from '../../team/shell.ts';
+import { checkCommit } from './check-commit.ts';
 import { projectPath, repositoryOf, threadBranch } from './project.ts';
 
 export interface MergeReport {
@@ -18,8 +22,19 @@ export interface MergeReport {
   checked: string[];
 }
 
-/** Merges the branch of the thread that begins with `first`. Null if it has none, or no longer. */
-export async function mergeBranchOf(project: Project, first: Entry, named?: string): Promise<MergeReport | null> {
+interface ThreadMerge {
+  state: ProjectState;
+  /** The thread's first ticket. */
+  first: Entry;
+  /** The branch, if the journal names it. */
+  named?: string;
+  /** Runs the checks. Without it, the person takes the result as it is. */
+  run?: RunShell;
+}
+
+/** Merges a thread's branch, if the result passes the checks that its tasks did. Null if it has none, or no longer. */
+export async function mergeBranchOf({ state, first, named, run }: ThreadMerge): Promise<MergeReport | null> {
+  const { project } = state;
   const repository = await repositoryOf(project);
   const branch = named ?? threadBranch(repository, first.thread);
   const tip = await tipOf(repository, branch);
@@ -32,8 +47,38 @@ export async function mergeBranchOf(project: Project, first: Entry, named?: stri
     );
   }
   const message = `Merge: ${oneLine(first.ticket.title)}\n\nTicket: ${first.id}`;
-  const { into, commit, files } = await mergeIntoCurrent(repository, branch, message);
+  let checked: string[] = [];
+  const { into, commit, files } = await mergeIntoCurrent(repository, branch, message, async (result) => {
+    if (!run || (await changedFiles(repository, { from: tip, to: result })).length === 0) return;
+    checked = checksOfThread(first, state);
+    if (checked.length === 0) return;
+    const results = await checkCommit(project, run, {
+      purpose: 'merge',
+      request: first,
+      commit: result,
+      commands: checked,
+    });
+    const failed = results.find(({ passed }) => !passed);
+    if (!failed) return;
+    const lines = [
+      `Nothing was merged: \`${failed.name}\` fails on ${branch} together with your branch.`,
+      failed.detail,
+      failed.log && `All of the output is in ${failed.log}`,
+      'Take it as it is with --accept.',
+    ];
+    throw new UserError(lines.filter(Boolean).join('\n'));
+  });
   await dropMerged(repository, branch, commit);
   const shown = files.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
-  return { ticket: first.id, branch, into, commit, files: shown, checked: [] };
+  return { ticket: first.id, branch, into, commit, files: shown, checked };
+}
+
+/** The checks of the tasks that passed. Those of a task that needed approval, such as a deploy, are not about files. */
+function checksOfThread(first: Entry, state: ProjectState): string[] {
+  const commands = threadOf(state.board, first).flatMap((task) => {
+    const [role] = task.state === 'done' && task.holder ? rolesOf(task, state.project) : [];
+    const rules = role && rulesFor(task, role, state);
+    return rules && !rules.approve ? rules.check : [];
+  });
+  return [...new Set(commands)];
 }

@@ -15,7 +15,7 @@ import { writeSystemTicket } from '../../../team/notes.ts';
 import { hasUnmergedWork } from '../change.ts';
 import { isFromDo, isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
-import { Misfit } from '../hand-off.ts';
+import { Misfit, oneAtATime } from '../hand-off.ts';
 import { type MergeReport, mergeBranchOf } from '../merge.ts';
 import { mergeChange } from '../merge-change.ts';
 import { observed } from '../observe.ts';
@@ -23,6 +23,7 @@ import { repositoryOf, threadBranch } from '../project.ts';
 import { updateNote } from '../update.ts';
 import { hasMovedFrom, headOption } from './head-option.ts';
 import { withHandoff } from './with-handoff.ts';
+import { withShell } from './with-shell.ts';
 
 const input = z.object({
   ticket: ticketArgument,
@@ -47,7 +48,7 @@ export const merge = defineCommand({
   short: { message: 'm' },
   async run(options, call) {
     const state = await observed(call);
-    const { project, board, history } = state;
+    const { board, history } = state;
     const entry = requireTicket(board, options.ticket);
     const request = changeOf(entry) ?? (await onlyChangeIn(entry, state));
     const record = request && recordOf(history, request);
@@ -60,7 +61,7 @@ export const merge = defineCommand({
       throw new UserError(`Nothing was merged: ${entry.ticket.seq} has changed since you read it.`);
     const merged = isChange
       ? await land(request, record, state, options, call)
-      : await mergeBranchOf(project, board.get(entry.thread) ?? entry, record?.branch);
+      : await mergeThread(board.get(entry.thread) ?? entry, record?.branch, state, options, call);
     if (merged) {
       if ('team' in call) await observed(call);
       const tasks = isChange ? tasksWithin(request) : threadOf(board, entry);
@@ -84,6 +85,18 @@ export const merge = defineCommand({
       ...unfinished.map((id) => `${id} is unfinished, and its work is not included.`),
     ].join('\n'),
 });
+
+async function mergeThread(
+  first: Entry,
+  named: string | undefined,
+  state: ProjectState,
+  { accept }: z.output<typeof input>,
+  call: FilesCall | ServerCall,
+): Promise<MergeReport | null> {
+  return oneAtATime(await repositoryOf(state.project), {}, () =>
+    withShell(call, (run) => mergeBranchOf({ state, first, named, run: accept ? undefined : run })),
+  );
+}
 
 /** A task that only had a change built stands for that change. */
 async function onlyChangeIn(entry: Entry, state: ProjectState): Promise<Entry | null> {
