@@ -212,3 +212,38 @@ test("an item that passed only thanks to the person's uncommitted file does not 
   expect((await team.cli(ONCE)).stdout).toContain('The commit differs in mine.txt');
   expect([team.subjects(), team.dirt(), team.read('tools/run')]).toEqual([[], '?? mine.txt\n?? progress.txt', '']);
 });
+
+test.each(['shared', 'worktree'])(
+  'an item whose tickets git took is rolled back, and stays closed when they return (%s)',
+  async (isolation) => {
+    const team = night({ list: ['a', 'b'], isolation, limits: { park_after: '1s' } });
+    const run = team.cli(ONCE);
+    const task = await team.desk.given('build: a');
+    team.edit('DEV01', { 'a.txt': 'role' });
+    team.git('stash', '-u', '--', 'ai_team/tasks');
+    const next = await team.desk.given('build: b');
+    team.git('stash', 'pop');
+    team.desk.reply(next);
+    expect((await run).stdout).toContain('a is parked. Its tickets were deleted');
+    const { items } = await team.json('backlog');
+    expect(items.map(({ state }) => state)).toEqual(['parked', 'passed']);
+    expect([team.git('show', `${items[0].ref}:a.txt`), team.dirt()]).toEqual(['role', '']);
+    expect([task.id, task.thread].map((id) => team.desk.entry(id).state)).toEqual(['cancelled', 'cancelled']);
+  },
+);
+
+test("a thread's branch is checked again together with what the person committed meanwhile", async () => {
+  const team = night({ list: [], isolation: 'worktree', check: '! test -e role.txt -a -e mine.txt' });
+  await team.json('up');
+  const task = team.drop('ADMIN', 'DEV01', 'Add a file');
+  await team.waitForReceipt(task);
+  team.edit('DEV01', { 'role.txt': '' });
+  team.answer(task);
+  await team.reaches(task, 'done');
+  writeFiles(team.root, { 'mine.txt': '' });
+  team.git('add', 'mine.txt');
+  team.git('commit', '-qm', 'Mine');
+  expect((await team.cli(['merge', task.id])).stderr).toContain('together with your branch');
+  expect(team.subjects()).toEqual(['Mine']);
+  expect((await team.json('merge', task.id, '--accept')).files).toEqual([{ path: 'role.txt', status: 'added' }]);
+});

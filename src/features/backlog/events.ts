@@ -7,6 +7,10 @@ export interface RunOrder {
   branch: string;
   /** The tries that each item gets. */
   attempts: number;
+  /** How many items may be in hand at once. One if absent. */
+  jobs?: number;
+  /** Each item that passes gets a pull request, and no commit on the branch. */
+  pr?: boolean;
   items?: number;
   ms?: number;
   tokens?: number;
@@ -31,6 +35,10 @@ export interface ItemStart extends Footing {
   key: string;
   id: string;
   title: string;
+  /** It began in a run with `pr`. */
+  pr?: boolean;
+  /** The published change of its dependencies, on which it is stacked. */
+  after?: string;
 }
 
 export interface ItemVerdict {
@@ -39,6 +47,10 @@ export interface ItemVerdict {
   /** Why it did not pass. Its first line can stand alone. */
   reason?: string;
   handover?: string;
+  /** It passed, but not together with an item that landed meanwhile. That uses up no try. */
+  overtaken?: boolean;
+  /** It passed, but could not be pushed. */
+  unpublished?: boolean;
 }
 
 /** What an item changed. */
@@ -61,6 +73,15 @@ export interface ItemClose {
   final: boolean;
   commit?: string;
   ref?: string;
+  /** It passed, and its branch stays for a pull request, even if the push has failed. */
+  offered?: boolean;
+  /** Its pull request, or on another forge its branch there. */
+  url?: string;
+}
+
+/** The try that a line is about. Version 0.1 had only one in hand, and did not say. */
+interface Marked {
+  mark?: string;
 }
 
 type BacklogEvent =
@@ -69,11 +90,13 @@ type BacklogEvent =
   | { type: 'run-ready'; checkpoint: string }
   | ({ type: 'run-ended' } & RunEnding)
   | ({ type: 'item-started' } & ItemStart)
+  /** Its new tasks, the request first. Git may delete their files. */
+  | { type: 'item-tasks'; mark: string; tasks: string[] }
   | ({ type: 'item-resumed' } & Footing)
   /** A pass whose commit is refused is judged a second time. */
-  | ({ type: 'item-judged' } & ItemVerdict)
-  | ({ type: 'item-gathered' } & ItemWork)
-  | ({ type: 'item-closed' } & ItemClose);
+  | ({ type: 'item-judged' } & Marked & ItemVerdict)
+  | ({ type: 'item-gathered' } & Marked & ItemWork)
+  | ({ type: 'item-closed' } & Marked & ItemClose);
 
 declare module '../../journal/event.ts' {
   interface JournalEvents {

@@ -1,4 +1,3 @@
-import type { Entry } from '../../board/entry.ts';
 import { mergeBase } from '../../git/commits.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { type Checkout, itemFiles, keepWork, named } from './checkout.ts';
@@ -13,25 +12,20 @@ interface Gathered extends ItemWork {
 }
 
 /** Works out what an item changed. It touches no file of the person's checkout. */
-export async function gather(
-  team: LiveTeam,
-  checkout: Checkout,
-  attempt: Attempt,
-  request: Entry | undefined,
-): Promise<Gathered> {
+export async function gather(team: LiveTeam, checkout: Checkout, attempt: Attempt, tasks: string[]): Promise<Gathered> {
   const { repository } = checkout;
   const state = team.store.getState();
   const passed = attempt.verdict?.outcome === 'passed';
   if (state.project.config.isolation === 'shared') {
-    const { committed, persons, ...work } = await sharedWork(state, checkout, attempt, request);
+    const { committed, persons, ...work } = await sharedWork(state, checkout, attempt, tasks);
     if (!passed && committed.length > 0) {
       const text = `Item ${attempt.id} did not pass. Commits that no role is known to have made are left as they are, with what they hold of ${named(checkout, committed)}.`;
-      team.tell({ key: `commits:${attempt.mark}`, text, ticket: request?.id });
+      team.tell({ key: `commits:${attempt.mark}`, text, ticket: tasks[0] });
     }
     return { ...work, personsList: persons.has(checkout.list) };
   }
   // Agents in worktrees have their own copy of the list.
-  const tip = request && (await collectBranches(team, checkout, request, passed));
+  const tip = await collectBranches(team, checkout, tasks, passed);
   if (!tip) return { personsList: true };
   const base = await mergeBase(repository, tip, checkout.head);
   const files = await itemFiles(checkout, { from: base, to: tip });

@@ -16,8 +16,12 @@ export interface BacklogRun extends RunOrder {
 export interface Attempt extends ItemStart {
   /** From 1. */
   number: number;
+  /** The ids of its tasks. The first asks for its workflow. Version 0.1 did not note them. */
+  tasks: string[];
   verdict?: ItemVerdict;
   gathered?: ItemWork;
+  /** Another item has been committed since it began. */
+  behind?: boolean;
 }
 
 /** How an item's last try ended. */
@@ -28,9 +32,12 @@ export interface ItemResult extends ItemClose, ItemVerdict {
 /** What the journal says of the backlog. */
 export class BacklogHistory {
   run: BacklogRun | null = null;
-  attempt: Attempt | null = null;
+  /** The tries that are in hand, oldest first. */
+  attempts: Attempt[] = [];
   /** By the item's key. */
   readonly results = new Map<string, ItemResult>();
+  /** For each list, by the item's key, the change that was last built for a pull request. It outlasts its run. */
+  readonly offered = new Map<string, Map<string, string>>();
   /** The requests of the tries that passed, or after which there is another. */
   readonly needsNoReading = new PagedSet();
   /** The checkpoint of what `setup` last left in the checkout. */
@@ -48,7 +55,7 @@ export class BacklogHistory {
   }
 
   apply(line: JournalLine): void {
-    const { active, attempt } = this;
+    const { active } = this;
     if (line.type === 'run-started') {
       this.run = { ...line, startedAt: Date.parse(line.at), ready: false, settled: 0, failuresInARow: 0, ending: null };
       if (!line.continues) this.results.clear();
@@ -62,22 +69,30 @@ export class BacklogHistory {
       active.ending = { cause: 'stopped', text: 'The team was stopped.', at: Date.parse(line.at) };
     } else if (line.type === 'item-started') {
       const last = this.results.get(line.key);
-      this.attempt = { ...line, number: last && !last.final ? last.tries + 1 : 1 };
-    } else if (attempt) {
-      this.#applyTo(attempt, line);
+      this.attempts = [...this.attempts, { ...line, tasks: [], number: last && !last.final ? last.tries + 1 : 1 }];
+    } else if (line.type.startsWith('item-')) {
+      const attempt = this.attempts.find(({ mark }) => !('mark' in line) || mark === line.mark);
+      if (attempt) this.#applyTo(attempt, line);
     }
   }
 
   #applyTo(attempt: Attempt, line: JournalLine): void {
     if (line.type === 'item-resumed') Object.assign(attempt, { head: line.head, from: line.from });
+    else if (line.type === 'item-tasks') attempt.tasks = [...attempt.tasks, ...line.tasks];
     else if (line.type === 'item-judged') attempt.verdict = line;
     else if (line.type === 'item-gathered') attempt.gathered = line;
     else if (line.type === 'item-closed' && attempt.verdict && this.run) {
       const passed = line.outcome === 'passed';
-      this.results.set(attempt.key, { ...attempt.verdict, ...line, tries: attempt.number });
-      this.attempt = null;
+      const { overtaken } = attempt.verdict;
+      this.results.set(attempt.key, { ...attempt.verdict, ...line, tries: attempt.number - (overtaken ? 1 : 0) });
+      this.attempts = this.attempts.filter((other) => other !== attempt);
+      if (line.offered) {
+        const changes = this.offered.get(this.run.file) ?? new Map();
+        this.offered.set(this.run.file, changes.set(attempt.key, attempt.verdict.ticket));
+      }
+      if (line.commit) for (const other of this.attempts) other.behind = true;
+      if (!passed && !overtaken) this.failedAt = Date.parse(line.at);
       if (passed || !line.final) this.needsNoReading.add(attempt.verdict.ticket);
-      if (!passed) this.failedAt = Date.parse(line.at);
       if (!line.final) return;
       this.run.settled++;
       this.run.failuresInARow = passed ? 0 : this.run.failuresInARow + 1;

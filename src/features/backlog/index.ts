@@ -23,7 +23,7 @@ export const backlog: Feature = {
   limits: backlogLimits,
   fold: BacklogHistory,
   keeps: ({ ticket }, { history }) =>
-    ticket.fields.key !== undefined && ticket.fields.key === history.of(BacklogHistory).attempt?.mark,
+    history.of(BacklogHistory).attempts.some(({ mark }) => mark === ticket.fields.key),
   holds: [stoppedRun],
   status: (state) => ({ backlog: backlogStatusOf(state) }),
   commands: { Workflows: [run, backlogCommand, draft, runStart, runStop] },

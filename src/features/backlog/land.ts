@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { advanceBranch, EditsInTheWay, replaceFiles, requireUnlocked } from '../../git/checkout.ts';
 import { snapshot } from '../../git/checkpoint.ts';
 import { treeOf } from '../../git/commits.ts';
@@ -7,11 +9,14 @@ import { dirtyPaths, type Repository, withPrivateIndex } from '../../git/reposit
 import { git } from '../../git/run.ts';
 import { changedFiles, overlay, replay } from '../../git/trees.ts';
 import { planPartly } from '../../git/undo.ts';
+import { SHIPPED_ROLES } from '../../support/install.ts';
 import { logFault } from '../../support/log.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { type Checkout, isDisposable, named, pathsOf, personsEdits, withoutRoleCommits } from './checkout.ts';
 import { type Attempt, BacklogHistory } from './history.ts';
-import { requireChecked } from './recheck.ts';
+import { DoesNotFit, requireChecked } from './recheck.ts';
+
+const STARTER_SCRIPT = 'autopilot/project/init.sh';
 
 /** The list with the item's mark, and the progress file with its entry. */
 export interface Marks {
@@ -73,13 +78,16 @@ function trailersOf({ id }: Attempt, ticket: string): string[] {
 /** The branch's tree with the item's work. What a role committed by itself stays only as far as it is that work. */
 async function treeWithWork(checkout: Checkout, attempt: Attempt): Promise<{ tree: string; base: string }> {
   const { work, tangled = [], inseparable = [] } = attempt.gathered ?? {};
-  const clash = (what: string, paths: string[]): Error =>
-    new EditsInTheWay(`It clashes with ${what} in ${named(checkout, paths)}.`);
-  if (tangled.length + inseparable.length > 0) throw clash('your uncommitted edits', [...tangled, ...inseparable]);
+  const edited = [...tangled, ...inseparable];
+  if (edited.length > 0)
+    throw new EditsInTheWay(`It clashes with your uncommitted edits in ${named(checkout, edited)}.`);
   const base = await withoutRoleCommits(checkout, attempt);
   if (!work) return { tree: base, base };
   const { tree, conflicts } = await replay(checkout.repository, { from: `${work}^`, to: work }, base);
-  if (conflicts.length > 0) throw clash('commits made meanwhile', conflicts);
+  if (conflicts.length > 0)
+    throw new DoesNotFit(`It clashes with commits made meanwhile in ${named(checkout, conflicts)}.`, {
+      conflicts: true,
+    });
   return { tree, base };
 }
 
@@ -101,10 +109,16 @@ async function filesInPlace(
     return { work: [...dirty, ...pathsOf(more.flat())].filter((path) => touched.has(path)), leftovers: [] };
   }
   const edits = dirty.length > 0 ? await personsEdits(checkout, history.of(BacklogHistory), isDisposable) : [];
-  const edited = edits.filter((path) => touched.has(path));
+  const edited = edits.filter((path) => touched.has(path) && !isStarterScript(checkout, path));
   if (edited.length > 0)
     throw new EditsInTheWay(`It clashes with your uncommitted edits in ${named(checkout, edited)}.`);
   return { work: [], leftovers: dirty };
+}
+
+/** The script that `init` wrote holds no work of the person's until they edit it. */
+function isStarterScript({ repository, script }: Checkout, path: string): boolean {
+  if (path !== script || !onDisk(repository.top, path)?.isFile()) return false;
+  return readFileSync(join(repository.top, path)).equals(readFileSync(join(SHIPPED_ROLES, STARTER_SCRIPT)));
 }
 
 /** A tree with these files, but for those that git ignores. */

@@ -29,17 +29,34 @@ const PASSING: WaitReason[] = [
   'error',
 ];
 
-/** None while a role of the item is paused, at its usage limit or in an outage, as all else may only follow from that. */
-export function obstaclesTo(request: Entry | undefined, state: TeamState): Obstacle[] {
+/**
+ * None while a role of the item is paused, at its usage limit or in an outage, as all else may only follow from that.
+ * `others` are the threads of the other items in hand.
+ */
+export function obstaclesTo(request: Entry | undefined, state: TeamState, others: Set<string>): Obstacle[] {
   const { board, history, project } = state;
-  const thread = request ? threadOf(board, request) : [];
+  const hands = currentTasks(state);
+  if (!request) {
+    // A role that works with no task may be on one of those that were deleted.
+    const mayGoOn = state.roles.some(({ id, state: shown }) => shown === 'working' && !hands.has(id));
+    const atLeast = mayGoOn ? project.config.limits.stall : 0;
+    return [{ key: `deleted ${mayGoOn}`, text: 'Its tickets were deleted, perhaps by git.', atLeast }];
+  }
+  const thread = threadOf(board, request);
   const tasks = thread.filter((task) => task !== request && (isUnfinished(task) || task.state === 'blocked'));
   if (tasks.length === 0) return [{ key: `idle ${thread.length}`, text: 'None of its tickets is left to work on.' }];
   const roles = tasks.flatMap((task) => rolesOf(task, project));
   const { paused, limitedSince, erroredSince } = history.roles;
   if (roles.some(({ id }) => paused.has(id) || limitedSince.has(id) || erroredSince.has(id))) return [];
-  const known = [...tasks, ...questionsAside(tasks, state)].flatMap((task) => obstacleTo(task, state) ?? []);
-  return [...known, ...standstill(tasks, state)];
+  // If the item that it queues behind cannot move, that one is parked.
+  const isQueued = (task: Entry): boolean =>
+    task.state === 'open' &&
+    !isPerson(task.ticket.to) &&
+    state.waiting.get(task.id)?.reason !== 'approval' &&
+    rolesOf(task, project).some(({ id }) => others.has(hands.get(id)?.thread ?? ''));
+  const own = tasks.filter((task) => !isQueued(task));
+  const known = [...own, ...questionsAside(own, state)].flatMap((task) => obstacleTo(task, state) ?? []);
+  return own.length < tasks.length ? known : [...known, ...standstill(tasks, state)];
 }
 
 /** What the item's roles have sent the person since they took their tasks, even in a thread of its own. */

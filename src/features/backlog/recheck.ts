@@ -15,6 +15,17 @@ import { withSpareWorktree } from '../worktrees/index.ts';
 import { type Checkout, leftBySetup, named } from './checkout.ts';
 import { BacklogHistory } from './history.ts';
 
+/** The item passed, but does not go together with the branch as it is now. */
+export class DoesNotFit extends UserError {
+  /** False if it is a check that fails. */
+  readonly conflicts: boolean;
+
+  constructor(message: string, { conflicts }: { conflicts: boolean }) {
+    super(message);
+    this.conflicts = conflicts;
+  }
+}
+
 interface Command {
   command: string;
   role: Role;
@@ -53,7 +64,8 @@ export async function requireChecked(
       if (!failure) continue;
       const where = differing.length > 0 ? ` in ${named(checkout, differing)}` : '';
       const said = `The commit differs${where} from what was checked, and \`${command}\` fails on it: ${failure}.`;
-      throw new UserError(`${await failureExcerpt(log)}\n${said} See ${relative(project.root, log)}`.trim());
+      const text = `${said} See ${relative(project.root, log)}\n${(await failureExcerpt(log)).slice(0, 1000)}`;
+      throw new DoesNotFit(text.trim(), { conflicts: false });
     }
   };
   if (project.config.isolation === 'worktree') {

@@ -1,10 +1,11 @@
-import type { Board, Entry } from '../../board/entry.ts';
+import { type Board, type Entry, threadOf } from '../../board/entry.ts';
 import { isRun, wordsOf } from '../../board/system.ts';
 import type { Project } from '../../config/project.ts';
 import { oneLine } from '../../support/text.ts';
 import { quote, type SystemTicket } from '../../team/notes.ts';
 import { ADMIN, SYSTEM } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
+import { FOR_THE_ROLES } from '../changes/index.ts';
 import { copyOf } from './checkout.ts';
 import type { Attempt, BacklogRun, ItemResult } from './history.ts';
 import { PROGRESS_FILE } from './list/file.ts';
@@ -13,15 +14,17 @@ import type { Item } from './list/list.ts';
 /** Every step's ticket repeats the item, and must stay far below the size of a ticket. */
 const MAX_CHARACTERS = 100_000;
 
-const requests = new WeakMap<Board, { mark: string; request: Entry | undefined }>();
-
 /** The ticket that asks for an attempt's workflow, once it is written. */
-export function requestOf({ mark }: Attempt, board: Board): Entry | undefined {
-  const known = requests.get(board);
-  if (known?.mark === mark) return known.request;
-  const request = [...board.values()].findLast((entry) => entry.ticket.fields.key === mark && isRun(entry));
-  requests.set(board, { mark, request });
-  return request;
+export function requestOf({ mark, tasks: [request] }: Attempt, board: Board): Entry | undefined {
+  if (request) return board.get(request);
+  return [...board.values()].findLast((entry) => entry.ticket.fields.key === mark && isRun(entry));
+}
+
+/** The ids of all of an attempt's tasks, the request first, whether or not their files are still there. */
+export function tasksOf(attempt: Attempt, board: Board): string[] {
+  const request = requestOf(attempt, board);
+  const thread = request ? [request, ...threadOf(board, request).filter(({ kind }) => kind === 'task')] : [];
+  return [...new Set([...attempt.tasks, ...thread.map(({ id }) => id)])];
 }
 
 export function requestTicket(
@@ -29,6 +32,7 @@ export function requestTicket(
   run: BacklogRun,
   item: Item,
   before: ItemResult | undefined,
+  after: string | undefined,
 ): SystemTicket {
   // A worktree has only what is committed, and a failure's entry is not.
   // A worktree's own file lacks what is not committed yet, and Gemini CLI reads no file that git ignores.
@@ -36,11 +40,15 @@ export function requestTicket(
   const progress = project.config.isolation === 'shared' ? `\`${PROGRESS_FILE}\`` : current;
   const details = detailsOf(item);
   const categories = wordsOf(item.details.category);
-  const failure = before?.reason && `The last try did not pass, and was rolled back.\n\n${quote(before.reason)}`;
+  const fate = before?.overtaken
+    ? 'The last try passed alone, but does not fit other items that have landed since. Build it again on top of them.'
+    : 'The last try did not pass, and was rolled back.';
+  const failure = before?.reason && `${fate}\n\n${quote(before.reason)}`;
   const text = [
+    details.length > MAX_CHARACTERS ? `${details.slice(0, MAX_CHARACTERS)}\n\nThe list has the rest.` : details,
+    FOR_THE_ROLES,
     `This is item ${item.id} of \`${run.file}\`. Nobody is there to answer questions.`,
     `First read ${progress}, which tells what the items before left behind. Do not edit it or the list: agentteam marks the item. End your reply with a **Handover** heading for whoever comes next.`,
-    details.length > MAX_CHARACTERS ? `${details.slice(0, MAX_CHARACTERS)}\n\nThe list has the rest.` : details,
     failure,
     before?.ref && `\`git show ${before.ref}\` has its changes.`,
   ];
@@ -52,6 +60,7 @@ export function requestTicket(
       workflow: run.workflow,
       item: item.id,
       category: categories.length > 0 ? categories : undefined,
+      ...(after && { after, depends_on: [after] }),
       fresh: true,
       written_by: SYSTEM,
     },

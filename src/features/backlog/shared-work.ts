@@ -1,4 +1,3 @@
-import { type Entry, threadOf } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import { type CheckpointNotes, checkpoint, keepTree, notesOf, withNotes } from '../../git/checkpoint.ts';
 import { treeOf } from '../../git/commits.ts';
@@ -32,15 +31,14 @@ interface Period extends Change {
 
 /** Tells an item's work from the person's. It touches no file. */
 export async function sharedWork(
-  { board, history }: ProjectState,
+  { history }: ProjectState,
   checkout: Checkout,
   attempt: Attempt,
-  request: Entry | undefined,
+  tasks: string[],
 ): Promise<SharedWork> {
   const { repository } = checkout;
   const now = await checkpoint(repository, `After item ${attempt.id}`);
-  const tickets = new Set((request ? threadOf(board, request) : []).map(({ id }) => id));
-  const periods = await periodsOf(repository, history, attempt, tickets, now);
+  const periods = await periodsOf(repository, history, attempt, new Set(tasks), now);
   const base = await withoutRoleCommits(checkout, attempt);
   const committed = new Map(
     (await changedFiles(repository, { from: attempt.head, to: base })).map((file) => [file.path, file]),

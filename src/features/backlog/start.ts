@@ -5,6 +5,7 @@ import { treeOf } from '../../git/commits.ts';
 import { resolve } from '../../git/repository.ts';
 import { changedFiles, overlay } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
+import { CONFIG_FILE } from '../../support/project-root.ts';
 import { failureExcerpt } from '../../team/failure-excerpt.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { repositoryOf } from '../changes/index.ts';
@@ -28,9 +29,10 @@ export interface Wishes extends Omit<RunOrder, 'branch' | 'continues' | 'workflo
 export async function requireStartable(
   project: Project,
   backlog: BacklogHistory,
-  { file, workflow = usualWorkflow(project) }: Wishes,
+  { file, jobs = 1, pr, workflow = usualWorkflow(project) }: Wishes,
 ): Promise<{ checkout: Checkout; list: List; workflow: string; warnings: string[] }> {
-  const { attempt, run } = backlog;
+  const { attempts, run } = backlog;
+  const [attempt] = attempts;
   const list = readList(resolvePath(project.root, file), file);
   if (!Object.hasOwn(project.config.workflows, workflow)) throw new UserError(noSuchWorkflow(workflow, project));
   if (attempt && run && run.file !== file) {
@@ -38,10 +40,17 @@ export async function requireStartable(
   }
   const checkout = await openCheckout(project, { file });
   const isShared = project.config.isolation === 'shared';
+  if (isShared && (pr || jobs > 1)) {
+    const flag = pr ? '--pr' : '--jobs';
+    throw new UserError(`${flag} needs a branch for each item. Set \`isolation: worktree\` in ${CONFIG_FILE}.`);
+  }
+  const merging = pr && project.config.workflows[workflow]?.steps.find(({ merge }) => merge);
+  if (merging)
+    throw new UserError(`--pr needs a workflow that does not merge, and ${workflow} does, in its step ${merging.id}.`);
   const uncommitted = attempt && isShared ? null : await uncommittedWork(checkout, backlog);
   if (uncommitted && isShared)
     throw new UserError(`A run needs a clean checkout. Commit, stash or ignore these first: ${uncommitted}`);
-  const beside = `Roles do not see your uncommitted work, and an item that changes the same files is parked: ${uncommitted}`;
+  const beside = `Roles do not see your uncommitted work, ${pr ? 'nor do pull requests hold it' : 'and an item that changes the same files is parked'}: ${uncommitted}`;
   return { checkout, list, workflow, warnings: [...unknownStatuses(list), ...(uncommitted ? [beside] : [])] };
 }
 
@@ -52,7 +61,8 @@ export function startRun(team: LiveTeam, wishes: Wishes): Promise<{ started: boo
     const backlog = history.of(BacklogHistory);
     if (backlog.active) return { started: false, notes: [] };
     const { checkout, list, workflow } = await requireStartable(project, backlog, wishes);
-    const { attempt, run } = backlog;
+    const { attempts, run } = backlog;
+    const [attempt] = attempts;
     const { retry, ...order } = wishes;
     const lost = attempt && resume(team, attempt, order.file);
     const cutShort = run?.file === order.file && (run.ending?.cause === 'stopped' || run.ending?.cause === 'limit');

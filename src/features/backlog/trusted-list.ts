@@ -14,9 +14,9 @@ import { sameButForMarks, withoutNewPasses } from './list/marks.ts';
 let last: { stamp: string; list: List | UserError } | undefined;
 
 /** The list as far as it can be trusted. It is read again only when it has changed. */
-export function trustedList(project: Project, { attempt, run }: BacklogHistory, file: string): List {
+export function trustedList(project: Project, { attempts, run }: BacklogHistory, file: string): List {
   const copy = copyOf(project, LIST_FILE).path;
-  const path = attempt && run?.file === file && existsSync(copy) ? copy : resolve(project.root, file);
+  const path = attempts.length > 0 && run?.file === file && existsSync(copy) ? copy : resolve(project.root, file);
   const stats = statSync(path, { throwIfNoEntry: false });
   const stamp = [path, file, stats?.ino, stats?.size, stats?.ctimeMs].join();
   if (last?.stamp !== stamp) last = { stamp, list: tryList(path, file) };

@@ -5,7 +5,11 @@ import { CONFIG_FILE } from '../../support/project-root.ts';
 import { rolesFor } from '../../tickets/address.ts';
 
 /** What a person should know before they leave a run alone. */
-export function warningsFor(project: Project, workflow: string, { tokens }: { tokens?: number }): string[] {
+export function warningsFor(
+  project: Project,
+  workflow: string,
+  { tokens, jobs = 1 }: { tokens?: number; jobs?: number },
+): string[] {
   const { config } = project;
   const steps = config.workflows[workflow]?.steps ?? [];
   const playing = steps.flatMap(({ role }) => (role ? rolesFor(role, roleIds(project)) : []));
@@ -26,6 +30,8 @@ export function warningsFor(project: Project, workflow: string, { tokens }: { to
       `No step has a \`check\`, so items pass on the roles' word alone. Name your test command in ${CONFIG_FILE}.`,
     config.isolation === 'shared' &&
       "The checkout is shared: when a role is at work, edits made in it meanwhile count as the item's, and are committed or rolled back with it.",
+    roles.length < jobs &&
+      `--jobs is ${jobs}, but only ${names(roles)} can work on items. For more, give a role a \`pool\` in ${CONFIG_FILE}.`,
     tokens !== undefined &&
       uncounted.length > 0 &&
       `The tokens of ${names(uncounted)} are unknown, and do not count towards the limit.`,

@@ -1,7 +1,7 @@
-import { type Entry, threadOf } from '../../board/entry.ts';
 import { checkedOutAt, tipOf } from '../../git/branches.ts';
 import { keepTree } from '../../git/checkpoint.ts';
 import { asOurselves, commitTree, treeOf } from '../../git/commits.ts';
+import { resolve } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import { mergeCommits } from '../../git/trees.ts';
 import { baselineOf, checkOut, openWorktree } from '../../git/worktree.ts';
@@ -16,10 +16,12 @@ import { type Checkout, itemFiles } from './checkout.ts';
 export async function collectBranches(
   team: LiveTeam,
   { repository, head }: Checkout,
-  request: Entry,
+  tasks: string[],
   passed: boolean,
 ): Promise<string | null> {
-  const records = branchesOf(team, request);
+  const [request] = tasks;
+  if (!request) return null;
+  const records = branchesOf(team, tasks);
   for (const [top, role] of new Map(records.map(({ worktree, role }) => [worktree, role]))) {
     const worktree = await openWorktree(repository, top).catch(() => null);
     const baseline = worktree && (await baselineOf(worktree));
@@ -27,7 +29,7 @@ export async function collectBranches(
     await putAside(team, worktree, role);
     await checkOut(worktree, null, head);
   }
-  let commit = await tipOf(repository, threadBranch(repository, request.thread));
+  let commit = await tipOf(repository, threadBranch(repository, request));
   for (const { branch } of passed ? [] : records.toReversed()) {
     const tip = await tipOf(repository, branch);
     if (!tip) continue;
@@ -37,10 +39,26 @@ export async function collectBranches(
   return commit;
 }
 
+/** An item is a change like any other, and its commit is how that change is merged. */
+export async function noteLanding(
+  team: LiveTeam,
+  { repository }: Checkout,
+  change: string,
+  commit: string,
+): Promise<void> {
+  const record = team.store.getState().history.of(GitHistory).changes.records.get(change);
+  if (!record || record.merged) return;
+  const [from, head] = await Promise.all([resolve(repository, `${commit}^`), tipOf(repository, record.branch)]);
+  team.record({ type: 'change-merged', change, commit, from: from ?? undefined, head: head ?? undefined });
+}
+
 /** Removes those of an item's branches that hold nothing beyond `work`, which is now committed or on its ref. */
-export async function dropBranches(team: LiveTeam, checkout: Checkout, request: Entry, work: string): Promise<void> {
+export async function dropBranches(team: LiveTeam, checkout: Checkout, tasks: string[], work: string): Promise<void> {
   const { repository } = checkout;
-  const names = [...branchesOf(team, request).map(({ branch }) => branch), threadBranch(repository, request.thread)];
+  const names = [
+    ...branchesOf(team, tasks).map(({ branch }) => branch),
+    ...tasks.slice(0, 1).map((request) => threadBranch(repository, request)),
+  ];
   for (const branch of names) {
     const tip = await tipOf(repository, branch);
     if (!tip || (await checkedOutAt(repository, branch))) continue;
@@ -53,7 +71,7 @@ export async function dropBranches(team: LiveTeam, checkout: Checkout, request: 
   }
 }
 
-function branchesOf(team: LiveTeam, request: Entry): TaskBranch[] {
-  const { board, history } = team.store.getState();
-  return threadOf(board, request).flatMap(({ id }) => history.of(GitHistory).branches.get(id) ?? []);
+function branchesOf(team: LiveTeam, tasks: string[]): TaskBranch[] {
+  const { history } = team.store.getState();
+  return tasks.flatMap((id) => history.of(GitHistory).branches.get(id) ?? []);
 }

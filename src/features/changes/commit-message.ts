@@ -11,6 +11,9 @@ import { ownWords } from './pull-requests/quotes.ts';
 const LONGEST_SUBJECT = 72;
 const LONGEST_PART = 4000;
 
+/** What a request says below this heading is left out of commits and pull requests. */
+export const FOR_THE_ROLES = '## For the roles';
+
 /** The first line of a text, or as many of its words as fit a subject. */
 export function subjectOf(text: string): string {
   const line = oneLine(text.trim().split('\n')[0] ?? '');
@@ -68,7 +71,7 @@ function testedWith(checks: string[]): string {
 /** A ticket's text without its title, and without lines that name ticket files, which mean nothing to a reader. */
 function textOf({ ticket }: Entry): string {
   return (
-    ownWords(ticket.body)
+    ownWords(ticket.body.split(FOR_THE_ROLES)[0] ?? '')
       .replace(/^# .*\n*/, '')
       .replace(/^.*\b(?:TASK|REPORT)-\d{8}-.*\n?/gm, '')
       // Git takes such a line for a comment when the commit is reworded.

@@ -38,13 +38,18 @@ declare module '../../api/status.ts' {
 
 export { stretchesOf } from './attribution.ts';
 export { type Change, describeChange, hasUnmergedWork, isClosed } from './change.ts';
+export type { ChangeRecord } from './change-history.ts';
 export { listChanges } from './commands/changes.ts';
 export { diff } from './commands/diff.ts';
+export { FOR_THE_ROLES } from './commit-message.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
 export type { MergeReport } from './merge.ts';
 export { observed, observeLive } from './observe.ts';
 export { copiesIn, isInProject, projectPath, refName, repositoryOf, threadBranch } from './project.ts';
+export { destinationOf } from './pull-requests/destination.ts';
+export { refreshPullRequests } from './pull-requests/follow.ts';
+export { publishChange } from './pull-requests/publish.ts';
 export { putAside } from './task-branches.ts';
 export { changesToShow, type Selection, select, type TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';

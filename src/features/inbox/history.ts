@@ -17,6 +17,8 @@ export class InboxHistory {
       this.endings.push({ at: Date.parse(line.at), change: line.change, commit: line.commit });
     } else if (line.type === 'item-closed' && (line.final || line.outcome === 'passed')) {
       const { title, outcome, commit = null } = line;
+      // The item's change has just been merged with this commit.
+      if (commit && this.endings.at(-1)?.commit === commit) this.endings.pop();
       this.endings.push({ at: Date.parse(line.at), title, passed: outcome === 'passed', commit });
     }
     if (this.endings.length > MOST_ENDINGS) this.endings.shift();

@@ -22,6 +22,7 @@ const MARKS: Record<ItemState, { glyph: string; colour?: string }> = {
   parked: { glyph: '?', colour: 'yellow' },
   open: { glyph: '○' },
   waiting: { glyph: '◌' },
+  published: { glyph: '↑', colour: 'green' },
   passed: { glyph: '✓', colour: 'green' },
   skipped: { glyph: '–' },
 };
@@ -63,7 +64,9 @@ export function Backlog({ width, height, backlog }: BacklogProps): ReactElement 
   );
 }
 
-function Bar({ width, backlog: { total, passed, failed } }: Omit<BacklogProps, 'height'>): ReactElement {
+function Bar({ width, backlog }: Omit<BacklogProps, 'height'>): ReactElement {
+  const { total, failed, published = 0 } = backlog;
+  const passed = backlog.passed + published;
   const count = ` ${passed}/${total}`;
   const room = Math.max(0, width - count.length - 2);
   const good = Math.floor((room * passed) / Math.max(total, 1));

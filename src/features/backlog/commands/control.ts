@@ -16,6 +16,8 @@ export const runStart = defineCommand({
     file: z.string(),
     workflow: z.string().optional(),
     attempts: z.number(),
+    jobs: z.number().optional(),
+    pr: z.boolean().optional(),
     items: z.number().optional(),
     ms: z.number().optional(),
     tokens: z.number().optional(),

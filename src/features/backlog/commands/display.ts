@@ -23,7 +23,8 @@ export class Display {
 
   progress({ backlog, roles }: Status): void {
     if (!this.#stream.isTTY || process.env.TERM === 'dumb' || !backlog?.run) return;
-    const { passed, failed, run, items } = backlog;
+    const { failed, run, items } = backlog;
+    const passed = backlog.passed + backlog.published;
     const total = backlog.total - backlog.skipped;
     const cells = (count: number): number => Math.floor((BAR_WIDTH * count) / Math.max(total, 1));
     const busy = roles.filter(({ state }) => state !== 'idle');
@@ -32,7 +33,7 @@ export class Display {
       failed > 0 && `${failed} failed`,
       formatDuration(Math.floor((Date.now() - Date.parse(run.started)) / 1000) * 1000),
       run.tokens && `${formatTokens(run.tokens)} tokens`,
-      items.find(({ state }) => state === 'running')?.id,
+      items.flatMap(({ id, state }) => (state === 'running' ? id : [])).join(' '),
       ...busy.map(({ id, state }) => `${id} ${state === 'asking' ? 'needs you' : state}`),
     ];
     const bar = oneLine(parts.filter(Boolean).join(' · '));

@@ -64,7 +64,7 @@ async function draftList(
   const path = join(project.workspace.root, 'team_workspace', LIST_FILE);
   const wish = [description, body].filter((part) => part?.trim()).join('\n\n');
   const requireRoom = (): void => {
-    if (records().history.of(BacklogHistory).attempt)
+    if (records().history.of(BacklogHistory).attempts.length > 0)
       throw new UserError('An item is in hand. Let `agentteam run` finish it first.');
     if (!replace && existsSync(target) && !readFileSync(target).equals(readFileSync(STARTER)))
       throw new UserError(`There is a ${LIST_FILE} already. Add --replace to write over it.`);

@@ -63,19 +63,25 @@ export function follow(project: Project, display: Display, caller: string): (cli
   };
 }
 
-function describe(line: JournalLine, { attempt, results }: BacklogHistory, { config }: Project): string | null {
+function describe(line: JournalLine, { run, attempts, results }: BacklogHistory, project: Project): string | null {
+  const tries = attempts.at(-1)?.number ?? 1;
   switch (line.type) {
     case 'run-started':
-      return `Running ${line.file} through the ${line.workflow} workflow, onto ${line.branch}. Ctrl-C stops it.`;
+      return `Running ${line.file} through the ${line.workflow} workflow, ${line.pr ? 'with pull requests for' : 'onto'} ${line.branch}. Ctrl-C stops it.`;
     case 'run-ready':
-      return config.setup.length > 0 ? 'The setup has run.' : null;
+      return project.config.setup.length > 0 ? 'The setup has run.' : null;
     case 'item-started':
-      return `${line.id} ${line.title}${attempt && attempt.number > 1 ? ` (try ${attempt.number})` : ''}`;
-    case 'concluded':
-      return attempt && `  ${line.step}: ${line.outcome}`;
+      return `${line.id} ${line.title}${tries > 1 ? ` (try ${tries})` : ''}`;
+    case 'concluded': {
+      const item = attempts.find(({ tasks }) => tasks[0] === line.run);
+      const label = item && ((run?.jobs ?? 1) > 1 || attempts.length > 1) ? `${item.id} ` : '';
+      return item ? `  ${label}${line.step}: ${line.outcome}` : null;
+    }
     case 'item-closed': {
+      if (line.url) return `${line.id} passed: ${line.url}`;
       if (line.outcome === 'passed') return `${line.id} passed${line.commit ? `, as ${line.commit.slice(0, 12)}` : ''}`;
-      const reason = [...results.values()].find(({ id }) => id === line.id)?.reason ?? '';
+      const { reason = '', overtaken } = [...results.values()].find(({ id }) => id === line.id) ?? {};
+      if (overtaken) return `${line.id} is built again, on what has landed since. ${brief(reason)}`;
       return `${line.id} ${line.outcome === 'parked' ? 'is parked' : 'failed'}. ${brief(reason)}`;
     }
     case 'notice':

@@ -5,6 +5,7 @@ import { duration } from '../../../config/schema/values.ts';
 import { UserError } from '../../../support/errors.ts';
 import { inert } from '../../../support/text.ts';
 import { defineCommand, type FilesCall } from '../../../team/command.ts';
+import { destinationOf } from '../../changes/index.ts';
 import { BacklogHistory } from '../history.ts';
 import { type Overview, overviewOf } from '../overview.ts';
 import { requireStartable, type Wishes } from '../start.ts';
@@ -31,6 +32,11 @@ const tokens = z
 const input = z.object({
   file: z.string().optional().describe('the backlog (default: feature_list.json)'),
   workflow: z.string().optional().describe("each item's workflow (default: feature, else the first)"),
+  jobs: count.optional().describe('build up to this many independent items side by side (default: 1)'),
+  pr: z
+    .boolean()
+    .default(false)
+    .describe('push each item that passes and open a pull request, instead of committing it'),
   maxItems: count.optional().describe('stop after this many items'),
   maxAttempts: count.prefault('2').describe('how many tries an item gets'),
   maxTime: duration.optional().describe('stop after this long, such as 8h'),
@@ -59,15 +65,21 @@ export const run = defineCommand({
   run: drive,
   print(output) {
     // At the end, an item that still waits does so for one that failed.
-    const shown = ['failed', 'parked', 'interrupted', ...(output.run?.ending?.cause === 'finished' ? ['waiting'] : [])];
+    const shown = [
+      'published',
+      'failed',
+      'parked',
+      'interrupted',
+      ...(output.run?.ending?.cause === 'finished' ? ['waiting'] : []),
+    ];
     const troubled = output.items.filter(({ state }) => shown.includes(state));
     const hint =
       output.run?.ending === null ? ['`agentteam run` follows it, and `agentteam run --stop` stops it.'] : [];
     const items = troubled.length > 0 ? ['', ...itemLines(troubled)] : [];
     return [...items, '', tally(output), ...runLines(output), ...hint].join('\n');
   },
-  failed: ({ followed, passed, skipped, total, run: last }) =>
-    followed && (passed + skipped < total || last?.ending?.cause === 'fault'),
+  failed: ({ followed, passed, published, skipped, total, run: last }) =>
+    followed && (passed + published + skipped < total || last?.ending?.cause === 'fault'),
 });
 
 /** The server does the work. This asks for it, and shows how it goes. */
@@ -82,13 +94,17 @@ async function drive(input: RunInput, { project, records, cwd, caller }: FilesCa
     return { ...overviewOf(projectState()), followed: false };
   }
 
-  const { workflow, maxAttempts: attempts, maxItems: items, maxTime: ms, maxTokens: tokens, retry } = input;
+  const { workflow, maxAttempts: attempts, maxItems: items, maxTime: ms, maxTokens: tokens, jobs, pr, retry } = input;
   const file = listPath(project.root, cwd, input.file);
-  const wishes: Wishes = { file, workflow, attempts, items, ms, tokens, retry };
+  const wishes: Wishes = { file, workflow, attempts, jobs, pr, items, ms, tokens, retry };
   if (backlog.active && input.file !== undefined && backlog.active.file !== file)
     throw new UserError(`A run of ${backlog.active.file} is on. \`agentteam run --stop\` stops it.`);
   // A mistake is reported before any agent is started.
-  if (!backlog.active) warn((await requireStartable(project, backlog, wishes)).warnings);
+  if (!backlog.active) {
+    const { checkout, warnings } = await requireStartable(project, backlog, wishes);
+    if (pr) await destinationOf(checkout.repository, { base: checkout.branch });
+    warn(warnings);
+  }
 
   const display = new Display(input.json ? process.stderr : process.stdout);
   const watch = follow(project, display, caller);

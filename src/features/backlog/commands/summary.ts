@@ -22,10 +22,11 @@ export function brief(reason: string): string {
 export function itemLines(items: ItemSummary[]): string[] {
   const width = items.reduce((widest, { id }) => Math.max(widest, id.length), 0);
   const stateWidth = items.reduce((widest, { state }) => Math.max(widest, state.length), 0);
-  return items.flatMap(({ id, title, state, reason, ref }) => {
+  return items.flatMap(({ id, title, state, reason, ref, url }) => {
     const notes = [
+      state === 'published' && url,
       reason && brief(reason),
-      state !== 'passed' && ref && `To get its changes: git cherry-pick -n ${ref}`,
+      state !== 'passed' && state !== 'published' && ref && `To get its changes: git cherry-pick -n ${ref}`,
     ];
     return [
       `${state.padEnd(stateWidth)}  ${id.padEnd(width)}  ${title}`,
@@ -34,8 +35,12 @@ export function itemLines(items: ItemSummary[]): string[] {
   });
 }
 
-export function tally({ file, total, passed, failed, skipped }: Overview): string {
-  const others = [failed > 0 && `, ${failed} did not`, skipped > 0 && `, ${skipped} skipped`].filter(Boolean);
+export function tally({ file, total, passed, published, failed, skipped }: Overview): string {
+  const others = [
+    published > 0 && `, ${published} published`,
+    failed > 0 && `, ${failed} did not`,
+    skipped > 0 && `, ${skipped} skipped`,
+  ].filter(Boolean);
   return `${file}: ${passed} of ${plural(total, 'item')} pass${others.join('')}.`;
 }
 

@@ -5,10 +5,16 @@ export function byPriority(items: Item[]): Item[] {
   return items.toSorted((a, b) => a.priority - b.priority);
 }
 
-/** The first unfinished item whose dependencies all pass, and that is neither skipped nor given up. */
-export function nextItem(items: Item[], isGivenUp: (key: string) => boolean): Item | undefined {
+/** The first unfinished item that is neither skipped nor taken, and whose dependencies all pass, or will do as they are. */
+export function nextItem(
+  items: Item[],
+  isTaken: (key: string) => boolean,
+  willDo: (unmarked: string[]) => boolean = () => false,
+): Item | undefined {
   const done = new Set(items.filter((item) => item.done).map(({ key }) => key));
-  return byPriority(items).find(
-    ({ key, needs, skipped }) => !done.has(key) && !skipped && !isGivenUp(key) && needs.every((need) => done.has(need)),
-  );
+  return byPriority(items).find(({ key, needs, skipped }) => {
+    if (done.has(key) || skipped || isTaken(key)) return false;
+    const unmarked = needs.filter((need) => !done.has(need));
+    return unmarked.length === 0 || willDo(unmarked);
+  });
 }
