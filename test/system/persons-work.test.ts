@@ -247,3 +247,13 @@ test("a thread's branch is checked again together with what the person committed
   expect(team.subjects()).toEqual(['Mine']);
   expect((await team.json('merge', task.id, '--accept')).files).toEqual([{ path: 'role.txt', status: 'added' }]);
 });
+
+test("a role's marks do not count because `git clean` has taken the logs", async () => {
+  const team = night({ list: ['a', 'b'] });
+  await team.work(team.cli([...ONCE, '--max-items', '1']), () => {
+    team.git('clean', '-fdxq', 'ai_team/patrol_logs');
+    team.edit('DEV01', { [LIST]: team.read(LIST).replaceAll('false', 'true') });
+    return { verdict: 'pass' };
+  });
+  expect(JSON.parse(team.git('show', `HEAD:${LIST}`)).map(({ passes }) => passes)).toEqual([true, false]);
+});

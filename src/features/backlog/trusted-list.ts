@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import type { Project } from '../../config/project.ts';
 import { UserError } from '../../support/errors.ts';
@@ -15,8 +15,10 @@ let last: { stamp: string; list: List | UserError } | undefined;
 
 /** The list as far as it can be trusted. It is read again only when it has changed. */
 export function trustedList(project: Project, { attempts, run }: BacklogHistory, file: string): List {
-  const copy = copyOf(project, LIST_FILE).path;
-  const path = attempts.length > 0 && run?.file === file && existsSync(copy) ? copy : resolve(project.root, file);
+  // Version 0.1 kept the copy among the logs.
+  const copies =
+    attempts.length > 0 && run?.file === file ? [trustedCopy(project), copyOf(project, LIST_FILE).path] : [];
+  const path = copies.find(existsSync) ?? resolve(project.root, file);
   const stats = statSync(path, { throwIfNoEntry: false });
   const stamp = [path, file, stats?.ino, stats?.size, stats?.ctimeMs].join();
   if (last?.stamp !== stamp) last = { stamp, list: tryList(path, file) };
@@ -25,7 +27,12 @@ export function trustedList(project: Project, { attempts, run }: BacklogHistory,
 }
 
 export function trust(project: Project, text: string): void {
-  writeFileSync(copyOf(project, LIST_FILE).path, text);
+  writeFileSync(trustedCopy(project), text);
+}
+
+/** Beside the journal, where `git clean` does not reach. */
+function trustedCopy({ workspace }: Project): string {
+  return resolve(dirname(workspace.journal), 'backlog', LIST_FILE);
 }
 
 export function writeList(project: Project, file: string, text: string): void {
