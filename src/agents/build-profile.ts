@@ -23,7 +23,7 @@ export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile 
   const coded = adapter.prepare !== undefined;
   const told = { model: uses('model'), permissions: Boolean(entry.permissions), allow: uses('allowed_command') };
   const { sessions } = entry;
-  const { usageIn } = adapter;
+  const { usageIn, messagesIn } = adapter;
   return {
     command: entry.command ?? [],
     install: entry.install,
@@ -33,7 +33,10 @@ export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile 
     erase: entry.erase?.map((key) => KEYS[key]).join(''),
     interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),
     screen,
-    messages: adapter.messages,
+    messages:
+      sessions && messagesIn
+        ? async (query) => messagesIn((await sessionFiles(sessions, query)).at(-1))
+        : adapter.messages,
     launch: (request) => launch(entry, adapter, request),
     findConversation: sessions ? (query) => latestSession(sessions, query) : adapter.findConversation,
     usage: sessions && usageIn ? async (query) => usageIn(await sessionFiles(sessions, query)) : adapter.usage,

@@ -97,6 +97,8 @@ export interface Adapter {
   usage?(query: ConversationQuery): Promise<Usage | null>;
   /** In place of `usage`, for a profile that says where its sessions are: the tokens in those files. */
   usageIn?(files: string[]): Promise<Usage | null>;
+  /** In place of `messages`, for such a profile: what was said in its latest session. */
+  messagesIn?(file: string | undefined): Promise<Message[]>;
 }
 
 /** All that we know about one agent CLI. */

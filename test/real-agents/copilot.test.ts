@@ -1,10 +1,10 @@
 import { SMALLEST, testDay } from './support/day.ts';
-import { BASICS, CLEARING, IN_A_ROW, PROCESSES, RESTARTS, SUSPENDING, TOKENS } from './support/steps.ts';
+import { BASICS, CLEARING, HISTORY, IN_A_ROW, PROCESSES, RESTARTS, SUSPENDING, TOKENS } from './support/steps.ts';
 
 const agent = 'copilot';
 
 testDay(
   { agent, name: 'plain' },
-  { ...BASICS, ...IN_A_ROW, ...SUSPENDING, ...PROCESSES, ...CLEARING, ...TOKENS, ...RESTARTS },
+  { ...BASICS, ...IN_A_ROW, ...SUSPENDING, ...PROCESSES, ...CLEARING, ...HISTORY, ...TOKENS, ...RESTARTS },
 );
 testDay({ agent, name: 'small', size: SMALLEST, habits: { noColour: true } }, BASICS);

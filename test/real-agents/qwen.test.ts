@@ -1,7 +1,10 @@
 import { SMALLEST, testDay } from './support/day.ts';
-import { BASICS, IN_A_ROW, PROCESSES, RESTARTS, SUSPENDING, TOKENS } from './support/steps.ts';
+import { BASICS, HISTORY, IN_A_ROW, PROCESSES, RESTARTS, SUSPENDING, TOKENS } from './support/steps.ts';
 
 const agent = 'qwen';
 
-testDay({ agent, name: 'plain' }, { ...BASICS, ...IN_A_ROW, ...SUSPENDING, ...PROCESSES, ...TOKENS, ...RESTARTS });
+testDay(
+  { agent, name: 'plain' },
+  { ...BASICS, ...IN_A_ROW, ...SUSPENDING, ...PROCESSES, ...HISTORY, ...TOKENS, ...RESTARTS },
+);
 testDay({ agent, name: 'small', size: SMALLEST, habits: { noColour: true } }, BASICS);

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import type { Adapter, LaunchRequest, Prepared } from '../profile.ts';
+import type { Adapter, LaunchRequest, Message, Prepared } from '../profile.ts';
 import { copilotAllowHook } from './allow-hook.ts';
+import { readMessages, toolCall } from './messages.ts';
 import { TranscriptReader, totalUsage } from './transcript.ts';
 
 interface Line {
@@ -16,7 +17,7 @@ const reader = new TranscriptReader<Line>((transcript, { type, id, data }) => {
   transcript.answers.set(id, { input: inputTokens - cached, cached, output, cost: null });
 });
 
-export const copilot: Adapter = { prepare, usageIn: async (files) => totalUsage(await reader.read(files)) };
+export const copilot: Adapter = { prepare, messagesIn, usageIn: async (files) => totalUsage(await reader.read(files)) };
 
 function prepare({ env, privateFolder, allowedCommands }: LaunchRequest): Prepared {
   const hook = join(privateFolder, 'copilot-allow.cjs');
@@ -26,4 +27,18 @@ function prepare({ env, privateFolder, allowedCommands }: LaunchRequest): Prepar
     allow_hook: [process.execPath, hook].map(quote).join(' '),
   };
   return { values, files: { [hook]: copilotAllowHook(allowedCommands) } };
+}
+
+interface Said {
+  type: string;
+  data: { content: string; toolName: string; arguments: Record<string, unknown>; result?: { content: string } };
+}
+
+function messagesIn(file: string | undefined): Promise<Message[]> {
+  return readMessages(file, ({ type, data }: Said): Message[] => {
+    if (type === 'tool.execution_start') return [toolCall(data.toolName, data.arguments)];
+    if (type === 'tool.execution_complete') return [{ kind: 'output', text: data.result?.content ?? '' }];
+    if (type === 'user.message') return [{ kind: 'prompt', text: data.content }];
+    return type === 'assistant.message' ? [{ kind: 'answer', text: data.content }] : [];
+  });
 }

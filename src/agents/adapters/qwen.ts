@@ -1,4 +1,5 @@
-import type { Adapter } from '../profile.ts';
+import type { Adapter, Message } from '../profile.ts';
+import { readMessages, toolCall } from './messages.ts';
 import { TranscriptReader, totalUsage } from './transcript.ts';
 
 interface Line {
@@ -12,4 +13,21 @@ const reader = new TranscriptReader<Line>((transcript, { uuid, usageMetadata }) 
   transcript.answers.set(uuid, { input: promptTokenCount - cached, cached, output, cost: null });
 });
 
-export const qwen: Adapter = { usageIn: async (files) => totalUsage(await reader.read(files)) };
+export const qwen: Adapter = { messagesIn, usageIn: async (files) => totalUsage(await reader.read(files)) };
+
+interface Part {
+  text?: string;
+  thought?: boolean;
+  functionCall?: { name: string; args: Record<string, unknown> };
+  functionResponse?: { response?: { output?: string } };
+}
+
+function messagesIn(file: string | undefined): Promise<Message[]> {
+  return readMessages(file, ({ type, message }: { type: string; message: { parts: Part[] } }) =>
+    message.parts.flatMap(({ text = '', thought, functionCall, functionResponse }): Message[] => {
+      if (functionCall) return [toolCall(functionCall.name, functionCall.args)];
+      if (functionResponse) return [{ kind: 'output', text: functionResponse.response?.output ?? '' }];
+      return thought ? [] : [{ kind: type === 'user' ? 'prompt' : 'answer', text }];
+    }),
+  );
+}
