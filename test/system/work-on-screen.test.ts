@@ -37,7 +37,12 @@ test('from the tree, changes are started, answered, revised and cancelled, each 
   screen.press('y');
   await screen.waitFor('– Add isAbsolute');
 
-  screen.press('g', 'R');
+  await screen.waitFor('ready  +1 −0 ✓ checks');
+  screen.press('g', 'Enter');
+  await screen.waitFor('host.js');
+  screen.press('q');
+  await screen.waitForGone('host.js');
+  screen.press('R');
   screen.type('Use URL\r');
   await team.build('Add hostOf', { 'host.js': '2\n' });
   await team.becomes(ready, 'ready', ({ head }) => head !== ready.head);
