@@ -53,6 +53,7 @@ export const DIALECTS: Record<Agent, Dialect> = {
     read: (path) => ['read', { path }],
     write: (path, content) => ['write', { path, content }],
     limit: { type: 'insufficient_quota', code: 'insufficient_quota', message: 'You exceeded your current quota' },
+    statuses: { error: 400 },
   },
   copilot: {
     tool: 'read_bash',
