@@ -18,6 +18,10 @@ permissions:
   auto: --permission-mode auto
   bypass: --dangerously-skip-permissions
 
+env:
+  # After a long wait, as for a limit to end, a restart would stop at a dialog that offers to resume from a summary.
+  CLAUDE_CODE_RESUME_THRESHOLD_MINUTES: 525600
+
 files:
   # Claude adds these lists to the user's own.
   claude-settings.json:
