@@ -66,7 +66,7 @@ async function fillBox({ role, prompt, look, atRest }: Attempt): Promise<boolean
   const leftovers = copiesIn(box, role.lastPrompt);
   if (leftovers > 0) {
     role.pane.write(erasure(role.lastPrompt, leftovers, role.rules?.erase));
-    await until(() => isEmpty(look()), PATIENCE_MS);
+    await until(() => isEmpty(look()), echoPatience(role));
   }
   if (!isEmpty(look())) return false;
   role.lastPrompt = prompt;
@@ -83,9 +83,13 @@ function claimBoth({ role, prompt, look }: Attempt, earlier: string): void {
   role.unsent = null;
 }
 
+/** An agent that is short of CPU may never echo within a second, so each miss gets it longer. */
+function echoPatience({ misses }: RolePane): number {
+  return PATIENCE_MS * 2 ** Math.min(misses, 2);
+}
+
 async function pressEnter({ role, prompt, look, atRest, wanted }: Attempt): Promise<'pressed' | 'erased' | 'unsafe'> {
-  // An agent that is short of CPU may never echo within a second, so each miss gets it longer.
-  const deadline = Date.now() + PATIENCE_MS * 2 ** Math.min(role.misses, 2);
+  const deadline = Date.now() + echoPatience(role);
   let steadySince: number | null = null;
   do {
     await pause();

@@ -2,6 +2,8 @@ command: copilot
 install: npm install -g @github/copilot
 versions: { tested: [1.0.102] }
 interrupt: [KittyEscape, KittyEscape]
+# An early interrupt puts the prompt back in its box, and it is slow over a Backspace for each character.
+erase: [C-k, C-u]
 
 args:
   new: --session-id ${new_session}
