@@ -41,6 +41,8 @@ export interface RoleView {
   /** The evidence for the state. */
   why: string;
   since: number;
+  /** When its present process was started. */
+  startedAt: number;
   /** The role whose start-up it waits for, so that a trust or login dialog is shown only once. */
   startsAfter: string | null;
   /** The input box holds text that is not ours. */

@@ -102,6 +102,7 @@ export class RoleRunner {
       state,
       why,
       since,
+      startedAt: process?.startedAt ?? 0,
       startsAfter: this.startsAfter,
       draft,
       typedAt,

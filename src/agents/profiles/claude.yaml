@@ -73,7 +73,7 @@ screen:
       report: none
       box: shown
       in: above_box
-      from: ^\S
+      from: ^[^\s─]
       text: ^[·✢✳✶✻✽*] ([\w' -]+…|.*Retrying in)
       why: it shows its spinner
     limit_footer:

@@ -40,7 +40,9 @@ export function nextReminder(role: RoleView, hand: Entry | undefined, input: Pla
 function retryAt(role: RoleView, restingSince: number, { history, project }: PlanInput): number {
   const longest = project.config.limits.limit_retry;
   const ends = limitEndsAt(role, history);
-  if (ends !== null && ends > restingSince) return ends;
+  // A resumed conversation shows its last limit again, though the person may have changed their plan or login since.
+  const untried = Math.max(history.deliveries.promptedAt(role.id), role.typedAt) < role.startedAt;
+  if (ends !== null && ends > restingSince) return untried ? Math.min(ends, restingSince + longest) : ends;
   // An error, or a limit that has outlasted its stated end, may go at any moment. Each wait is as long as all before it.
   const since = ends ?? (role.state === 'error' ? (history.roles.erroredSince.get(role.id) ?? role.since) : null);
   return restingSince + (since === null ? longest : Math.min(longest, Math.max(FIRST_RETRY_MS, restingSince - since)));
