@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { profileFor } from '../../src/agents/registry.ts';
 import { restoreScreen, saveScreen } from '../../src/agents/saved-screen.ts';
 import { screenReader } from '../../src/agents/screen-rules.ts';
+import { BUILT_IN_AGENTS } from '../../src/config/schema/agents.ts';
 import { manualAgents } from '../support/manual.ts';
 
 // Each file is a real CLI's screen as `agentteam capture ROLE --fixture` saved it, with the reading that is right.
@@ -23,9 +24,9 @@ test.for(files)('%s reads as it should', (file) => {
   expect([state, box?.text]).toEqual([reading.state, reading.box?.text]);
 });
 
-test.for(readdirSync(FOLDER))('%s has a recorded screen of each state', (name) => {
+test.for([...BUILT_IN_AGENTS, 'kimi'])('%s has a recorded screen of each state', (name) => {
   const states = files.map(load).flatMap(({ agent, reading }) => (agent === name ? reading.state : []));
-  expect(states).toEqual(expect.arrayContaining(['idle', 'working', 'asking', 'limited']));
+  expect(states).toEqual(expect.arrayContaining(['idle', 'working', 'asking', 'limited', 'error']));
 });
 
 test('a saved screen loses nothing when it is restored', () => {
