@@ -90,7 +90,7 @@ function valuesOf(request: LaunchRequest): Values {
     new_session: resume ? undefined : conversation,
     saved_session: resume ?? undefined,
     allowed_command: request.allowedCommands,
-    message_hook: messageHookIn(privateFolder).command,
+    message_hook: messageHookIn(privateFolder).command(),
     message_module: messageHookIn(privateFolder).module,
     private_folder: privateFolder,
     relative_private_folder: near(privateFolder),
@@ -112,6 +112,7 @@ function screenRulesOf({
   limit,
   working,
   spent = SPENT,
+  background,
 }: NonNullable<AgentEntry['screen']>): ScreenRules {
   const named = Object.entries(rules).flatMap(([name, rule]): StateRule[] => {
     if (!rule) return [];
@@ -126,6 +127,7 @@ function screenRulesOf({
     box: box ? { shape: 'edges', edge: '^\\s*[─━▄▀╭╰]─*', mark: '', column: 0, ...box } : undefined,
     input,
     spent,
+    background,
     // A dialog counts before all else, and the agent's own signs count before a guess at its work.
     rules: [...short('asking', dialog), ...named, ...short('limited', limit), ...short('working', working)],
   };

@@ -4,7 +4,7 @@ import { quote } from 'shlex';
 
 /**
  * Exports `take()`, for a plugin. Run as a hook after a tool call, it prints the message in the form that Claude Code
- * and those that follow it expect.
+ * expects, or with `--flat` in Copilot's.
  */
 const script = (file: string): string => `const fs = require('node:fs');
 const file = ${JSON.stringify(file)};
@@ -24,7 +24,8 @@ if (require.main === module) {
   const message = !call.agent_id && exports.take();
   if (message) {
     const hookSpecificOutput = { hookEventName: call.hook_event_name, additionalContext: message.text };
-    console.log(JSON.stringify({ systemMessage: message.summary, hookSpecificOutput }));
+    const output = { systemMessage: message.summary, hookSpecificOutput };
+    console.log(JSON.stringify(process.argv[2] === '--flat' ? { additionalContext: message.text } : output));
   }
 }
 `;
@@ -35,11 +36,12 @@ export interface MessageHook {
   module: string;
   source: string;
   /** A shell command. It runs after every tool call, so it starts Node only when there is a message. */
-  command: string;
+  command(...flags: string[]): string;
 }
 
 export function messageHookIn(privateFolder: string): MessageHook {
   const [file, module] = [join(privateFolder, 'message.json'), join(privateFolder, 'take-message.cjs')];
-  const command = `if [ -e ${quote(file)} ]; then ${quote(process.execPath)} ${quote(module)}; else cat >/dev/null; fi`;
+  const command = (...flags: string[]): string =>
+    `if [ -e ${quote(file)} ]; then ${[process.execPath, module, ...flags].map(quote).join(' ')}; else cat >/dev/null; fi`;
   return { file, module, source: script(file), command };
 }

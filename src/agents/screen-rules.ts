@@ -14,6 +14,8 @@ export interface ScreenRules {
   input?: string;
   /** An error whose evidence matches this is a usage limit. */
   spent?: string;
+  /** Matches its report, title or footer while commands run in the background. Its first group is how many. */
+  background?: string;
   /** The first that holds gives the state. If none does, the agent is idle as long as its box is on screen. */
   rules: StateRule[];
 }

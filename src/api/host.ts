@@ -112,6 +112,8 @@ export interface PaneState {
   workedAt: number;
   /** When it was last seen at its usage limit, or in an error. */
   limitedAt: number;
+  /** When the newest command that it has left running in the background was first seen. */
+  backgroundSince?: number | null;
   startup: { ready: boolean; over: boolean; inDialog: boolean };
   process: AgentProcess | null;
   /** The prompt that is being typed. */

@@ -13,6 +13,8 @@ export function hasReceived(history: History, { id, ticket, withheld }: Entry, r
 export function awaitsPerson(history: History, entry: Entry): boolean {
   if (!isPerson(entry.ticket.to) || !entry.settled || entry.withheld) return false;
   if (entry.kind === 'task') return isUnfinished(entry) && entry.verdict !== 'question';
+  // Whoever has answered a question has read it.
+  if ((entry.verdict === 'question' || entry.verdict === 'blocked') && isAnswered(entry)) return false;
   return isOpenQuestion(entry) || !hasReceived(history, entry, ADMIN);
 }
 

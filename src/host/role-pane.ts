@@ -17,6 +17,7 @@ import type {
 import { oneLine } from '../support/text.ts';
 import { Pane } from '../terminal/pane.ts';
 import { linesOf, type Screen } from '../terminal/screen.ts';
+import { BackgroundCommands } from './background-commands.ts';
 import { copiesIn } from './input-box.ts';
 import { Keyboard } from './keyboard.ts';
 import { Mailbox } from './mailbox.ts';
@@ -63,6 +64,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
   interruptedAt = 0;
   #suggestions = new Suggestions();
   #limitedAt = 0;
+  #background = new BackgroundCommands();
   #enteredAt = 0;
   #process: AgentProcess | null = null;
   #submitting: { submit: Submit; news: Set<SubmitNews> } | null = null;
@@ -106,6 +108,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
       busySince: this.busySince,
       workedAt: this.workedAt,
       limitedAt: this.#limitedAt,
+      backgroundSince: this.#background.since,
       startup: { ready, over, inDialog },
       process: this.#process,
       submitting: this.#submitting?.submit ?? null,
@@ -134,6 +137,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     this.#enteredAt = 0;
     this.startup = new Startup();
     this.#suggestions = new Suggestions();
+    this.#background = new BackgroundCommands();
     this.lastPrompt = '';
     this.unsent = null;
     this.misses = 0;
@@ -237,6 +241,8 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
     if (state !== this.#reading.state) this.#since = now;
     if (state === 'working') this.workedAt = now;
     if (isRefused(state)) this.#limitedAt = now;
+    const background = state === 'idle' && this.rules?.screen.background;
+    if (background) this.#background.follow(background, screen, now);
     if (state === 'working' || state === 'asking') this.busySince ??= now;
     else if (state !== 'unknown') this.busySince = null;
     this.#reading = reading;

@@ -59,6 +59,8 @@ export interface RoleView {
   heldOff: { until: number; detail: string } | null;
   /** When it last printed anything. */
   outputAt: number;
+  /** When the newest command that it has left running in the background was first seen. */
+  backgroundSince: number | null;
   /** When its latest turn began, if the person began it, by typing or with a task. */
   personsTurnAt: number | null;
   /** Its agent can be handed a message in mid-turn, with no key. */

@@ -37,8 +37,9 @@ export function promptFor({ entries, role, resuming, cwd, roleFile }: PromptRequ
 }
 
 /** The reminder of a task or a question that has no answer. */
-export function nudgePrompt(entry: Entry, cwd: string): string {
-  const how = entry.kind === 'task' ? 'Finish it, then' : 'Answer it with';
+export function nudgePrompt(entry: Entry, cwd: string, hasBackgroundCommand: boolean): string {
+  const finish = hasBackgroundCommand ? 'Unless you still wait for a command,' : 'Finish it, then';
+  const how = entry.kind === 'task' ? finish : 'Answer it with';
   const reply = ` has no reply. ${how} agentteam reply`;
   return firstThatFits('Reminder,', entry, cwd, [`${reply} ${shortForm(entry)}`, reply]);
 }
@@ -84,7 +85,7 @@ function endings(entry: Entry, role: string): string[] {
       return [`and unblock that task, then say so with ${reply}`, 'and unblock it, then agentteam reply'];
     case 'go-on':
       return [
-        `which answers you. Go on with that task, then agentteam reply ${task}`,
+        `which answers you, and go on. When the task is done, agentteam reply ${task}`,
         'and go on, then agentteam reply',
       ];
     case 'result':

@@ -72,7 +72,8 @@ function wantOfBroadcast({ ticket }: Entry): Want {
 }
 
 function wantOfReply(reply: Entry, task: Entry | null): Want {
-  if (isOpenQuestion(reply)) return 'answer';
+  // A workflow passes on a step's block as a question of its own.
+  if (isOpenQuestion(reply)) return reply.ticket.fields.blocked === true ? 'unblock' : 'answer';
   if (isOpenBlock(reply)) return 'unblock';
   const overtaken = asksForHelp(reply) && (isAnswered(reply) || (task !== null && isClosed(task)));
   return overtaken || isCalledOff(task) ? 'nothing' : 'result';

@@ -76,6 +76,7 @@ function shifted(state: contract.PaneState, offset: number): contract.PaneState 
   const { since, typedAt, enteredAt, outputAt, busySince, workedAt, limitedAt, process } = state;
   return {
     ...state,
+    backgroundSince: state.backgroundSince && at(state.backgroundSince),
     since: at(since),
     typedAt: at(typedAt),
     enteredAt: at(enteredAt),

@@ -99,6 +99,7 @@ function essenceOf({
   submitting,
   taken,
   mailbox,
+  backgroundSince,
 }: contract.PaneState): string {
   return JSON.stringify([
     state,
@@ -110,6 +111,7 @@ function essenceOf({
     process?.exit,
     submitting?.id,
     taken?.id,
+    backgroundSince,
     mailbox?.offered?.id,
     mailbox?.heard?.id,
   ]);

@@ -107,6 +107,7 @@ export class RoleRunner {
       draft,
       typedAt,
       outputAt,
+      backgroundSince: this.agent.state.backgroundSince ?? null,
       delivering: this.delivering,
       taking: this.taking,
       preparing: this.preparing,

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { awaitsPerson } from '../../src/board/unread.ts';
 import { inReadingOrder } from '../../src/routing/batch.ts';
 import { promptFor } from '../../src/routing/prompt.ts';
 import { delivered, id, plan, planInput } from '../support/plan-input.ts';
@@ -35,7 +36,7 @@ test.each([
     { '001-DEV01-to-PM01': reply('blocked'), '001-PM01-to-DEV01-2': note('001-DEV01-to-PM01') },
     given,
     'DEV01',
-    'Go on with that task, then agentteam reply 001',
+    'and go on. When the task is done, agentteam reply 001',
   ],
   ["the person's word", { '001-ADMIN-to-DEV01': note(TASK) }, given, 'DEV01', 'from the person and follow it first'],
   ['a result', { '001-DEV01-to-PM01': reply('fail') }, given, 'PM01', 'act on that result'],
@@ -96,6 +97,15 @@ test.each([
 ])('%s starts a turn', (_, tickets, events, role) => {
   const input = planInput({ tickets: { [TASK]: '# Build', ...tickets }, events: [...given, ...events] });
   expect(promptOf(input, role)).toContain(Object.keys(tickets).at(-1));
+});
+
+test('a question that the person has answered no longer waits for them', () => {
+  const asked = { '001-ADMIN-to-PM01': '# Build', '001-PM01-to-ADMIN': reply('question') };
+  const waits = [asked, { ...asked, '001-ADMIN-to-PM01-2': note('001-PM01-to-ADMIN') }].map((tickets) => {
+    const input = planInput({ tickets });
+    return awaitsPerson(input.history, input.entry('001-PM01-to-ADMIN'));
+  });
+  expect(waits).toEqual([true, false]);
 });
 
 test("replies that wait together come as one prompt, in order, unless they are for two of the role's own tasks", () => {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { quote } from 'shlex';
+import { messageHookIn } from '../message-hook.ts';
 import type { Adapter, LaunchRequest, Message, Prepared } from '../profile.ts';
 import { copilotAllowHook } from './allow-hook.ts';
 import { readMessages, toolCall } from './messages.ts';
@@ -24,6 +25,7 @@ function prepare({ env, privateFolder, allowedCommands }: LaunchRequest): Prepar
   const values = {
     // The variable that carries our folder of instructions may name some of the user's already.
     instruction_folders: [env.COPILOT_CUSTOM_INSTRUCTIONS_DIRS, privateFolder].filter(Boolean).join(','),
+    flat_message_hook: messageHookIn(privateFolder).command('--flat'),
     allow_hook: [process.execPath, hook].map(quote).join(' '),
   };
   return { values, files: { [hook]: copilotAllowHook(allowedCommands) } };

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../support/errors.ts';
+import { messageHookIn } from '../message-hook.ts';
 import type { Adapter, ConversationQuery, LaunchRequest, Message, Prepared, Usage } from '../profile.ts';
 import { readMessages, textIn, toolCall } from './messages.ts';
 import { type Permissions, permissionFor } from './opencode-rules.ts';
@@ -46,6 +47,22 @@ export default {
 };
 `;
 
+/** The half that runs in its server hands over messages in mid-turn. A sub-agent's session has a parent, and gets none. */
+const serverPlugin = (messages: string): string => `import { createRequire } from 'node:module';
+
+const { take } = createRequire(import.meta.url)(${JSON.stringify(messages)});
+
+export default {
+  id: 'agentteam',
+  async setup({ tool, session }) {
+    await tool.hook('execute.after', async ({ sessionID }) => {
+      const message = !(await session.get({ sessionID })).parentID && take();
+      if (message) await session.synthetic({ sessionID, text: message.text, description: message.summary, delivery: 'steer' });
+    });
+  },
+};
+`;
+
 interface Config extends Permissions {
   instructions?: string[];
   plugins?: unknown[];
@@ -85,8 +102,7 @@ function prepare(request: LaunchRequest): Prepared {
   return {
     values: { session, config: JSON.stringify(config), cli_config: JSON.stringify(cli) },
     files: {
-      // The interface loads its half of a plugin only if the server has one too.
-      [join(folder, 'index.js')]: "export default { id: 'agentteam', setup() {} };\n",
+      [join(folder, 'index.js')]: serverPlugin(messageHookIn(privateFolder).module),
       [join(folder, 'tui.js')]: plugin(logFile(request)),
     },
   };

@@ -42,6 +42,7 @@ files:
 mid_turn: true
 
 screen:
+  background: '\b(\d+) (?:shells?\b|[\w ,]+ still running)'
   box: { edge: "^─{3}", mark: ^❯, column: 2, placeholder: ^Send a message to try again$ }
   rules:
     # A second prompt into a limit opens this menu. It is no question for a person who is away.

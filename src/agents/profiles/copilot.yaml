@@ -29,6 +29,9 @@ files:
     hooks:
       # It would refuse the command if the hook failed.
       preToolUse: [{ type: command, matcher: bash, bash: "${allow_hook} || true" }]
+      postToolUse: [{ type: command, bash: "${flat_message_hook}" }]
+
+mid_turn: true
 
 sessions:
   files: ["~/.copilot/session-state/*/events.jsonl", "${COPILOT_HOME}/session-state/*/events.jsonl"]
@@ -36,6 +39,7 @@ sessions:
   id: ([\w-]+)/events\.jsonl$
 
 screen:
+  background: Waiting for background shells
   # A shaded box behind a bar, or without colour one between rules.
   box: { edge: "^([╻╹]|─{3})", mark: "^[ ❯]", column: 2, decoration: ^┃ }
   rules:

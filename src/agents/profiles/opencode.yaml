@@ -20,7 +20,11 @@ env:
   OPENCODE_CONFIG_CONTENT: ${config}
   OPENCODE_CLI_CONFIG_CONTENT: ${cli_config}
 
+# By its plugin.
+mid_turn: true
+
 screen:
+  background: ↓ (\d+) shell
   # With no mode it has no model yet, and in shell mode it would run our prompt as a command.
   box: { shape: bar, mark: ┃, edge: ▀+, placeholder: ^Ask anything…, closed: ^(Shell)?$ }
   rules:

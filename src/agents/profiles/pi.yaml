@@ -7,6 +7,7 @@ versions:
 args:
   own_instructions: --append-system-prompt ${own_instructions}
   instructions: --append-system-prompt ${private_folder}/pi-instructions.md
+  messages: -e ${private_folder}/pi-messages.ts
   new: --session-id ${new_session}
   resume: --session-id ${saved_session}
   model: --model ${model}
@@ -16,6 +17,18 @@ permissions: { ask: false, edits: false, auto: false }
 
 files:
   pi-instructions.md: ${marked_instructions}
+  pi-messages.ts: |
+    import { take } from "./take-message.cjs";
+
+    export default function (pi) {
+      pi.on("tool_execution_end", () => {
+        const message = take();
+        // Not as the user's message: an interrupt would put that into the input box.
+        if (message) pi.sendMessage({ customType: "agentteam", content: message.text, display: true }, { deliverAs: "steer" });
+      });
+    }
+
+mid_turn: true
 
 sessions:
   files:

@@ -20,6 +20,11 @@ permissions:
   auto: --approval-mode auto
   bypass: --approval-mode yolo
 
+env:
+  QWEN_CODE_SYSTEM_DEFAULTS_PATH: ${defaults_file}
+
+mid_turn: true
+
 # Its records do not hold the system prompt, so a session that /clear begins cannot be told from a colleague's.
 sessions:
   files:

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { summarize, type TicketDetail } from '../../api/tickets.ts';
 import type { Entry } from '../../board/entry.ts';
+import { EXTERNAL } from '../../config/schema/external.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
 import { instructionFor } from '../../routing/ticket-text.ts';
 import { UserError } from '../../support/errors.ts';
@@ -18,6 +19,8 @@ interface Collected {
   batch?: (TicketDetail & { next: string })[];
   /** With `batch`: the line that a pane would have been typed. */
   prompt?: string;
+  /** With `batch`: where the role works, from which that line's paths start. */
+  folder?: string;
   /** The ticket was collected before. */
   again: boolean;
   /** What is to be done now. */
@@ -40,6 +43,10 @@ export const collect = defineCommand({
     if (isPerson(caller)) throw new UserError('Only a role collects tickets. Set AGENTTEAM_ROLE, or use `mcp --role`.');
     const runner = requireRunner(call, caller);
     const { id: role, folder } = runner.role;
+    // Its worktree may still be being prepared.
+    if (runner.role.agent === EXTERNAL && !runner.agent.collects) {
+      return { ticket: null, again: false, next: `${role} is not ready yet: ${runner.view.why}. Collect again soon.` };
+    }
     if (!runner.agent.collects) throw new UserError(`${role} has a pane, and its tickets are typed there.`);
 
     // A ticket that was written a moment ago does not count yet, and nothing would bring this role back for it.
@@ -66,7 +73,12 @@ export const collect = defineCommand({
     const collected = { ticket: detailOf(entry), again: !fresh, next };
     if (!batch || !fresh) return collected;
     const all = fresh.tickets.flatMap((id) => state.board.get(id) ?? []);
-    return { ...collected, batch: all.map((it) => ({ ...detailOf(it), next: nextFor(it) })), prompt: fresh.prompt };
+    return {
+      ...collected,
+      batch: all.map((it) => ({ ...detailOf(it), next: nextFor(it) })),
+      prompt: fresh.prompt,
+      folder: runner.role.folder,
+    };
   },
   print({ ticket, batch, again, next }) {
     if (!ticket) return next;

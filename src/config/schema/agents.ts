@@ -64,6 +64,9 @@ const screen = z
     dialog: pattern.describe('matches the last five lines while a dialog is open'),
     limit: pattern.describe('matches the last five lines at a usage limit'),
     spent: pattern.describe('matches the evidence of an error that is really a spent allowance'),
+    background: pattern.describe(
+      'matches its report, title or last two lines while it waits for a command in the background',
+    ),
     box: box.describe('how it draws an input box of several lines'),
     rules: z.record(z.string(), rule.nullable()).describe('rules by name; the first that holds gives the state'),
   })

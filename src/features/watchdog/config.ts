@@ -10,6 +10,9 @@ export const watchdogLimits = {
     .min(0)
     .default(3)
     .describe('how many reminders it gets before you are told and its queue moves on'),
+  background_wait: duration
+    .prefault('10m')
+    .describe('the same for a role that has left a command running for its task. It doubles after each reminder'),
   stall: duration.prefault('10m').describe('how long a working role may print nothing before you are told'),
   limit_retry: duration
     .prefault('10m')

@@ -33,8 +33,23 @@ export function nextReminder(role: RoleView, hand: Entry | undefined, input: Pla
   }
   const entry = openQuestion(role.id, input) ?? (askedThePerson(role, input) ? null : task);
   if (!entry) return null;
-  const kind = history.deliveries.nudgesFor(entry.id) < limits.nudges ? 'nudge' : 'give-up';
-  return { kind, entry, at: restingSince + limits.nudge_after };
+  const nudges = history.deliveries.nudgesFor(entry.id);
+  const patience = waitsForCommand(role, entry, input) ? limits.background_wait * 2 ** nudges : 0;
+  return {
+    kind: nudges < limits.nudges ? 'nudge' : 'give-up',
+    entry,
+    at: restingSince + Math.max(limits.nudge_after, patience),
+  };
+}
+
+/** It has left a command running since it got this ticket. One from before, such as a dev server, is no reason to wait. */
+export function waitsForCommand(
+  { id, backgroundSince }: RoleView,
+  entry: Entry,
+  { history }: Pick<PlanInput, 'history'>,
+): boolean {
+  const receipt = history.deliveries.get(entry.id, id)?.receipt;
+  return Boolean(receipt && backgroundSince && backgroundSince >= receipt.at);
 }
 
 function retryAt(role: RoleView, restingSince: number, { history, project }: PlanInput): number {
@@ -71,6 +86,8 @@ function openQuestion(role: string, { board, history }: PlanInput): Entry | unde
     (entry) =>
       entry.holder === role &&
       isOpenQuestion(entry) &&
+      // The person has a copy of a step's question, and may be the only one who can answer it.
+      !entry.ticket.fields.relays &&
       !history.deliveries.unanswered.has(entry.id) &&
       hasReceived(history, entry, role) &&
       !passedOn(entry, role, board),

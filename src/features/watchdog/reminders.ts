@@ -7,7 +7,7 @@ import { plural } from '../../support/text.ts';
 import { occupy, send } from '../../team/delivery.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import type { RoleRunner } from '../../team/role-runner.ts';
-import { nextReminder, type Reminder } from './next-reminder.ts';
+import { nextReminder, type Reminder, waitsForCommand } from './next-reminder.ts';
 
 /** Carries out what the watchdog decides. A ticket that can be delivered goes first. */
 export const remindRoles: Duty = (team, state) => {
@@ -40,7 +40,9 @@ async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Remin
     if (entry) runner.beginTurn([entry.id], !nudged && runner.view.personsTurnAt !== null);
     return send(team, runner, {
       tickets: [],
-      prompt: nudged ? nudgePrompt(nudged, folder) : goOnPrompt(entry, folder),
+      prompt: nudged
+        ? nudgePrompt(nudged, folder, waitsForCommand(runner.view, nudged, team.store.getState()))
+        : goOnPrompt(entry, folder),
       despite: kind === 'retry' && isRefused(state) ? state : undefined,
       receipt: nudged ? { type: 'nudged', ticket: nudged.id } : { type: 'continued' },
     });

@@ -6,6 +6,8 @@ import type { LiveTeam } from '../../team/live-team.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
 import { titled } from '../../tickets/content.ts';
 
+const PERSON_HAS_IT = 'The person has this too, so if only they can help, write nothing and end your turn.';
+
 /** Takes the question of a blocked step to whoever asked for the run, and the answer back. */
 export function relayQuestion(team: LiveTeam, state: TeamState, request: Entry, task: Entry): void {
   const question = claimOf(task);
@@ -21,8 +23,8 @@ export function relayQuestion(team: LiveTeam, state: TeamState, request: Entry, 
     team.postOnce(`relay ${question.id} ${digest} ${to}`, () => ({
       answers: request,
       to,
-      fields: { ...fields, relays: question.id },
-      body: text,
+      fields: { ...fields, relays: question.id, blocked: blocked || undefined },
+      body: isPerson(to) ? text : `${text.trimEnd()} ${PERSON_HAS_IT}`,
     }));
   relay(asker, { type: 'reply', verdict: 'question' });
   if (!isPerson(asker)) relay(ADMIN, { type: 'note' });

@@ -75,7 +75,7 @@ export function acceptRevision(team: LiveTeam, state: TeamState, request: Entry)
     const about = taskAtWork(runner, stale, state);
     if (!about) continue;
     const title = `${nameOf(by)} has revised ${request.ticket.seq}`;
-    const next = 'Stop here and end your turn. Leave the files as they are: the amended work comes as a new task.';
+    const next = `Stop working on ${about.ticket.seq}, and leave the files as they are. The amended work comes as a new task.`;
     writeNote(state.project, { to: role, about, title, body: `${quote(text)}\n\n${next}` });
     stopWork(team, runner, { now: false }).catch(logFault);
   }

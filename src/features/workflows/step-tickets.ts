@@ -58,9 +58,14 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
   };
 }
 
-/** The person's notes in the thread that are about no change. Those about this one are amendments. */
+/**
+ * The person's notes in the thread that are about no change. Those about this one are amendments, and an answer to the
+ * lead is the lead's to pass on: here it might outlive an amendment that overturns it.
+ */
 function notesFor(request: Entry, { board }: PlanInput): Entry[] {
-  return threadOf(board, request).filter((it) => it.kind === 'note' && isPerson(it.ticket.from) && !changeOf(it));
+  return threadOf(board, request).filter(
+    (it) => it.kind === 'note' && isPerson(it.ticket.from) && it.replyTo?.kind !== 'reply' && !changeOf(it),
+  );
 }
 
 /** One line of a list, on how a step ended. */

@@ -26,6 +26,16 @@ test.each([
   expect(next(planInput({ ...inHand, roles: { DEV01: view } }))?.kind).toBe(kind);
 });
 
+test('a role waits longer, and ever longer, for a command that it started for its task, but not for an older one', () => {
+  const nudged = { type: 'nudged', role: 'DEV01', ticket: id(TASK) };
+  const minutes = (backgroundSince: number, nudges: number) => {
+    const events = [...inHand.events, ...Array(nudges).fill(nudged)];
+    return next(planInput({ ...inHand, events, roles: { DEV01: { backgroundSince } } })).at / 60_000;
+  };
+  const [before, after] = [Date.now() - 60_000, Date.now() + 30_000];
+  expect([minutes(before, 0), minutes(before, 2), minutes(after, 0), minutes(after, 2)]).toEqual([2, 2, 10, 40]);
+});
+
 test('a paused role is not reminded', () => {
   expect(next(planInput({ ...inHand, events: [...inHand.events, { type: 'paused', role: 'DEV01' }] }))).toBeNull();
 });

@@ -46,7 +46,10 @@ test('each step gets one current request, and the person one summary that the le
 
   const [build] = await turn('DEV01');
   expect((await reply('DEV01', build, 'blocked', 'No database')).next).toMatch(/^This goes to PM01.*go on with \d+/);
-  expect((await turn('PM01'))[0].body).toMatch(/DEV01 is blocked on Throttle.*No database.*agentteam reply/s);
+  expect((await turn('PM01'))[0]).toMatchObject({
+    body: expect.stringMatching(/DEV01 is blocked on Throttle.*No database.*The person has this too/s),
+    next: expect.stringContaining('Remove what blocks this task'),
+  });
   expect((await reply('PM01', run, undefined, 'Use the one in memory')).next).toContain('002 goes on with this answer');
   expect((await turn('DEV01'))[0].next).toContain('Go on with task');
   expect((await reply('DEV01', build, 'pass', 'Done')).next).toContain('It lacks `## Risks`');
@@ -83,6 +86,17 @@ test('each step gets one current request, and the person one summary that the le
     /## 002 Throttle\n\nAccounts lock after five.*## \d+ Log\n\nLogins are logged/s,
   );
   expect(await team.command('collect', { batch: true }, 'PM01')).toMatchObject({ ticket: null });
+});
+
+test('a role whose step is revised is told what changed, and the next ticket says who changed it', async () => {
+  const { team, turn, start } = await startPlay();
+  const run = await start('plain', 'Throttle');
+  await turn('DEV01');
+  await team.command('revise', { change: run.id, text: 'Five tries' }, 'PM01');
+  expect(await turn('DEV01')).toMatchObject([
+    { body: expect.stringMatching(/PM01 has revised 002.*Five tries/s), next: expect.stringMatching(/^Stop work on/) },
+    { body: expect.stringContaining('PM01 revised the request:\n\n> Five tries') },
+  ]);
 });
 
 test('where a run has no summary, the lead gets all outcomes in one turn, and the person none of them', async () => {

@@ -58,6 +58,8 @@ export const nextOf = (turn: Turn, moves: Move[]): Move => moves[turn.results.le
 export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>) {
   const mock = new LLMock({ port: 0, host: '127.0.0.1' });
   const turns: Turn[] = [];
+  /** The requests as they were sent. The mock leaves a system message in mid-conversation out of `context`. */
+  const bodies: string[] = [];
   const bills: { role: string; input: number; output: number }[] = [];
   mock.on({ predicate: () => true }, async ({ model, messages, tools }) => {
     const context = messages.map(({ content }) => textOf(content)).join('\n');
@@ -91,6 +93,14 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
   const account = { headers: {} as Record<string, string>, refusal: null as Refusal | null, refused: 0 };
   mock.mount('/v1', {
     async handleRequest(request, response) {
+      // A listener of ours would start the stream before the mock has attached its own.
+      const chunks: Buffer[] = [];
+      const emit = request.emit.bind(request);
+      request.emit = (event, ...values) => {
+        if (event === 'data') chunks.push(Buffer.from(values[0]));
+        if (event === 'end') bodies.push(Buffer.concat(chunks).toString());
+        return emit(event, ...values);
+      };
       for (const [name, value] of Object.entries(account.headers)) response.setHeader(name, value);
       if (!account.refusal) return false;
       account.refused++;
@@ -111,7 +121,7 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
     const sum = (key: 'input' | 'output') => bills.reduce((all, it) => all + (it.role === role ? it[key] : 0), 0);
     return { input: sum('input'), output: sum('output') };
   };
-  return { url: mock.url, turns, served, account };
+  return { url: mock.url, turns, bodies, served, account };
 }
 
 function callFor(agent: Agent, move: Exclude<Move, { say: string } | { refuse: string }>) {
