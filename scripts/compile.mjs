@@ -2,10 +2,12 @@
 import { rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-rmSync('dist', { recursive: true, force: true });
+// An install that has no dist makes one in another folder, to send to a host.
+const [dist = 'dist'] = process.argv.slice(2);
+rmSync(dist, { recursive: true, force: true });
 const options = {
   // Two levels down, like the source, so that the package's root is found in the same way.
-  outdir: 'dist/cli',
+  outdir: `${dist}/cli`,
   bundle: true,
   // Each dynamic import stays a file of its own, which only the commands that need it load.
   splitting: true,

@@ -32,9 +32,9 @@ export function prepareProgram(
   profile: Profile,
   query: ConversationQuery,
   resume: string | null = null,
+  instructions: string = instructionsFor(project, query.role),
 ): Program & Pick<Launch, 'files' | 'messageFile'> {
   const { role } = query;
-  const instructions = instructionsFor(project, role);
   const allowedCommands = [...ROLE_SUBCOMMANDS.map((name) => `agentteam ${name}`), ...role.allow];
   const { args, env, files, messageFile } = profile.launch({ ...query, instructions, allowedCommands, resume });
   return {

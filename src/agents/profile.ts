@@ -3,9 +3,9 @@ import type { AgentEntry } from '../config/schema/agents.ts';
 import type { ScreenRules } from './screen-rules.ts';
 import type { Values } from './template.ts';
 
-/** Only a role of a pool is ever `stopped`: it has no work, and starts when there is some. */
+/** Only a role of a pool is ever `stopped`, for lack of work, and only one on another machine is `unreachable`. */
 export type RoleState =
-  'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'error' | 'unknown' | 'exited' | 'stopped';
+  'starting' | 'idle' | 'working' | 'asking' | 'limited' | 'error' | 'unknown' | 'exited' | 'stopped' | 'unreachable';
 
 /** The states in which an agent's turn has ended because its provider refused it. */
 export function isRefused(state: RoleState): state is 'limited' | 'error' {

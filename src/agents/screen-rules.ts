@@ -22,7 +22,7 @@ export interface ScreenRules {
 
 export interface StateRule extends Conditions {
   /** Never `idle`, so a faulty rule can hold a ticket back but cannot type it into a dialog. */
-  state: Exclude<RoleState, 'idle' | 'starting' | 'exited' | 'stopped'>;
+  state: Exclude<RoleState, 'idle' | 'starting' | 'exited' | 'stopped' | 'unreachable'>;
   /** `${text}` and `${message}` stand for what the rule looked at. */
   why: string;
   unless?: Conditions;

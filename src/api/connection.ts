@@ -48,9 +48,10 @@ export class Connection {
   readonly #unanswered = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   #lastId = 0;
 
-  constructor(stream: Duplex) {
+  /** A message of more than `longest` bytes closes the stream. */
+  constructor(stream: Duplex, longest?: number) {
     this.stream = stream;
-    const unframe = unframer();
+    const unframe = unframer(longest);
     stream.on('data', (chunk: Buffer) => {
       try {
         for (const message of unframe(chunk)) this.#receive(message as Message);

@@ -23,6 +23,9 @@ const OUTER_AGENT = [
 ];
 const OUTER = new RegExp(`^(?:${[...OUTER_TERMINAL, ...OUTER_AGENT].join('|')})$`);
 
+/** Set in a pane on another machine: the folder through which `agentteam` reaches the team. */
+export const OUTBOX_VARIABLE = 'AGENTTEAM_OUTBOX';
+
 /** These say where a shell is, and are not settings. */
 const OF_THE_SHELL = /^(?:AGENTTEAM_\w+|PWD|OLDPWD|SHLVL|_)$/;
 

@@ -8,7 +8,7 @@ export function frame(message: unknown): string {
 }
 
 /** Returns the reader of a stream's chunks, which yields each message as soon as it is whole. It throws on garbage. */
-export function unframer(): (chunk: Buffer) => unknown[] {
+export function unframer(longest = Number.POSITIVE_INFINITY): (chunk: Buffer) => unknown[] {
   let held: Buffer[] = [];
   let missing = 0;
   return (chunk) => {
@@ -24,7 +24,7 @@ export function unframer(): (chunk: Buffer) => unknown[] {
       const headerLength = header.indexOf(HEADER_END);
       if (headerLength < 0 && header.length < LONGEST_HEADER) break;
       const [, length] = /^Content-Length: (\d+)\r\n/i.exec(header) ?? [];
-      if (!length || headerLength < 0) throw new Error('This is not JSON-RPC.');
+      if (!length || headerLength < 0 || Number(length) > longest) throw new Error('This is not JSON-RPC.');
       const start = at + headerLength + HEADER_END.length;
       missing = start + Number(length) - bytes.length;
       if (missing > 0) break;

@@ -7,6 +7,7 @@ import type { Colours } from '../terminal/queries.ts';
 import type { Notification, Request } from './connection.ts';
 import type { Hello } from './contract.ts';
 import type { Layout } from './layout.ts';
+import type { LinkCommand } from './link.ts';
 
 /**
  * Raised when a host would misread a newer server or client, here or in `panes.ts`. A new host restarts every agent,
@@ -19,6 +20,9 @@ export const HOST_DESCRIPTOR = 3;
 
 /** The hidden first argument that makes `agentteam` a server. */
 export const SERVER_ARGUMENT = 'serve-tickets';
+
+/** The hidden first argument that makes it one of its processes on another machine. */
+export const ON_HOST_ARGUMENT = 'on-host';
 
 export interface HostHello extends Hello {
   /** Why the server keeps ending, while it does. */
@@ -147,7 +151,12 @@ export interface RoleSlot {
   folder: string;
   /** It gets a tile in the layout, and not only a tab. */
   tiled: boolean;
+  /** The other machine that has its agent. Its pane here only shows the one there. */
+  host?: string;
 }
+
+/** Has the panes of a machine shown over a new link, or with null over none. It is answered when that link has ended. */
+export const showRemote: Request<{ host: string; command: LinkCommand | null }, void> = { method: 'show-remote' };
 
 /** Opens a pane for each new role, and ends the agent of each role that is not listed. */
 export const setRoles: Request<{ roles: RoleSlot[] }, void> = { method: 'set-roles' };

@@ -2,6 +2,7 @@ import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { OUTBOX_VARIABLE } from '../api/environment.ts';
 import { instructionsFile } from '../config/instructions.ts';
 import { loadProject } from '../features/load.ts';
 import { messageOf, UsageError, UserError } from '../support/errors.ts';
@@ -44,7 +45,9 @@ function requireOwnDraft(path: string, role: string): void {
 
 /** A role's instructions are written each time that it starts. */
 function startOf(role: string): number {
-  const { workspace } = loadProject(requireRoot(process.cwd()));
+  // On another machine there is no config, and the outbox is among the logs.
+  const outbox = process.env[OUTBOX_VARIABLE];
+  const workspace = outbox ? { logs: dirname(outbox) } : loadProject(requireRoot(process.cwd())).workspace;
   const written = statSync(instructionsFile({ workspace }, { id: role }), { throwIfNoEntry: false })?.mtimeMs;
   return past(written ?? 0, Date.now());
 }

@@ -1,5 +1,5 @@
 // The two long-lived processes. Each loads all of its code here, at its start, and none of the other's.
-import { SERVER_ARGUMENT } from '../api/host.ts';
+import { ON_HOST_ARGUMENT, SERVER_ARGUMENT } from '../api/host.ts';
 import { messageOf } from '../support/errors.ts';
 import { requireRoot } from '../support/project-root.ts';
 import { inert } from '../support/text.ts';
@@ -10,6 +10,7 @@ import { inert } from '../support/text.ts';
  */
 export async function becomeProcess([name, ...args]: string[]): Promise<void> {
   if (name === SERVER_ARGUMENT && args[0]) await becomeServer(args[0]);
+  if (name === ON_HOST_ARGUMENT) await exitAfter(runOnHost(args).then(() => 0));
   const plain = /^(?:--owner ([1-9]\d*))?$/.exec(args.join(' '));
   if (name === 'serve' && plain && !process.env.AGENTTEAM_ROLE)
     await becomeHost(process.cwd(), Number(plain[1]) || undefined);
@@ -24,6 +25,15 @@ export async function becomeHost(folder: string, owner?: number): Promise<never>
 async function becomeServer(root: string): Promise<never> {
   const { runServer } = await import('../server/server.ts');
   return exitAfter(runServer(root).then(() => 0));
+}
+
+/** On another machine: the end of a link, the worker, or the pane host. */
+async function runOnHost([name, ...args]: string[]): Promise<void> {
+  const { relay, runWorker, SOCKETS } = await (await import('../features/hosts/index.ts')).loadOnHost();
+  if (name === 'relay') return relay(args);
+  if (name === 'worker') return runWorker();
+  const { runRemoteHost } = await import('../host/remote-host.ts');
+  return runRemoteHost(SOCKETS.panes);
 }
 
 /** However the work ends, the process must too, since it holds a lock. */

@@ -1,6 +1,8 @@
 import { requireSameProtocol, requireServer } from '../api/client.ts';
 import * as contract from '../api/contract.ts';
+import { OUTBOX_VARIABLE } from '../api/environment.ts';
 import { roleIds } from '../config/project.ts';
+import { loadOutbox } from '../features/hosts/index.ts';
 import { loadProject, readAllRecords, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
 import { requireRoot } from '../support/project-root.ts';
@@ -16,6 +18,9 @@ export function callerOfProcess(): string {
 /** Runs a command from outside the server, which it reaches only if it must. */
 export async function execute(command: Command, given: unknown, call: Call): Promise<unknown> {
   const input = admit(command, given, call.caller);
+  const outbox = process.env[OUTBOX_VARIABLE];
+  if (outbox)
+    return (await loadOutbox()).callThrough(outbox, call.caller, command.name, given as Record<string, unknown>);
   if (command.where === 'anywhere') return command.run(input, call);
   const root = requireRoot(call.cwd);
   if (command.where === 'files') {

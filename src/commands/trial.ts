@@ -1,5 +1,6 @@
 import type { Project } from '../config/project.ts';
 import { runCheck } from '../features/checks/index.ts';
+import { loadHostCommands } from '../features/hosts/index.ts';
 import { removeSpareWorktree, SetupError, withSpareWorktree } from '../features/worktrees/index.ts';
 import type { CheckResult } from '../team/live-team.ts';
 import { Shell } from '../team/shell.ts';
@@ -48,6 +49,26 @@ export async function tryCommands(project: Project, checks: Check[]): Promise<Tr
   } finally {
     process.off('SIGINT', skip);
     await removeSpareWorktree(project, name);
+  }
+  return trial;
+}
+
+/** The same on a host. */
+export async function tryOnHost(project: Project, host: string, checks: Check[]): Promise<Trial> {
+  const checkCommit = (await loadHostCommands()).commitChecker(project, host);
+  const trial: Trial = { setupFault: null, results: [], skipped: false };
+  try {
+    // With no check, `setup` is still tried.
+    for (const [index, check] of (checks.length > 0 ? checks : [{ commands: [], env: {} }]).entries()) {
+      const results = await checkCommit(
+        { name: 'trial', commit: 'HEAD' },
+        { ...check, logName: `trial-${host}-${index + 1}` },
+      );
+      trial.results.push(...results.slice(-1));
+    }
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    trial.setupFault = error.message;
   }
   return trial;
 }

@@ -22,6 +22,6 @@ export function instructionsFor(project: Project, role: Role): string {
 }
 
 /** Where the server keeps a copy of a role's instructions for its agent to read. */
-export function instructionsFile(project: Pick<Project, 'workspace'>, role: Pick<Role, 'id'>): string {
+export function instructionsFile(project: { workspace: { logs: string } }, role: Pick<Role, 'id'>): string {
   return join(project.workspace.logs, 'roles', `${role.id}.md`);
 }

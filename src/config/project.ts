@@ -14,10 +14,12 @@ import { readSettings } from './settings.ts';
 import { ownAgents } from './user-config.ts';
 
 /** A role with the team's defaults filled in. */
-export interface Role extends Omit<RoleConfig, 'pool'> {
+export interface Role extends Omit<RoleConfig, 'pool' | 'host'> {
   id: string;
   agent: string;
   permissions: Permissions;
+  /** The other machine on which it runs, if any. Its folders are then where its files are kept here. */
+  host?: string;
   /** Where its agent works. */
   folder: string;
   /** Where it works on a change that has a branch, whatever `isolation` says. */
@@ -69,6 +71,7 @@ export function projectWith(root: string, written: Config, features: readonly Pr
         worktreeFolder: folderOf(root, { isolation: 'worktree' }, id),
         port,
         pool,
+        host: settings.host?.[index % settings.host.length],
         env: { ...portVariables(port, { asPort: pool !== undefined }), ...settings.env },
       });
     }
@@ -80,6 +83,11 @@ export function projectWith(root: string, written: Config, features: readonly Pr
 /** Whether a role runs only while there is work for it. One with no pane has nothing to start or stop. */
 export function isOnDemand({ pool, agent }: Role): boolean {
   return pool !== undefined && pool.index > 0 && agent !== EXTERNAL;
+}
+
+/** The hosts that have a role. */
+export function hostsOf({ roles }: Project): string[] {
+  return [...new Set(roles.flatMap(({ host }) => host ?? []))];
 }
 
 export function roleIds(project: Project): string[] {

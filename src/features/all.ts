@@ -4,6 +4,7 @@ import { approvals } from './approvals/index.ts';
 import { backlog } from './backlog/index.ts';
 import { changes } from './changes/index.ts';
 import { checks } from './checks/index.ts';
+import { hosts } from './hosts/index.ts';
 import { inbox } from './inbox/index.ts';
 import { memory } from './memory/index.ts';
 import { notify } from './notify/index.ts';
@@ -30,6 +31,7 @@ export const FEATURES: readonly Feature[] = [
   pools,
   memory,
   review,
+  hosts,
   // After changes, whose part of the status it reads.
   inbox,
   // Last, so that it sends what the others found in this round.

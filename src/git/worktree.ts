@@ -151,7 +151,7 @@ export async function editedSubmodules(worktree: Repository): Promise<string[]> 
 }
 
 /** Makes HEAD and the index agree with the files, so that the agent's own `git status` shows only its work. */
-async function pointAt(worktree: Repository, branch: string | null, commit: string): Promise<void> {
+export async function pointAt(worktree: Repository, branch: string | null, commit: string): Promise<void> {
   await git(
     worktree,
     branch ? ['symbolic-ref', 'HEAD', `refs/heads/${branch}`] : ['update-ref', '--no-deref', 'HEAD', commit],

@@ -59,7 +59,7 @@ export class LayoutStore extends EventEmitter<LayoutEvents> {
   }
 
   pane(id: string): Pane | undefined {
-    return this.#shells.get(id) ?? this.#roles.get(id)?.pane;
+    return this.#shells.get(id) ?? this.#roles.paneOf(id);
   }
 
   arrange(layout: Layout, by?: object): void {

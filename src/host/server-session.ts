@@ -23,6 +23,7 @@ export function openServerSession(rpc: Connection, roles: RolePanes, layouts: La
     return { now: Date.now(), panes: roles.states, layout: layouts.saved };
   });
   rpc.onRequest(contract.setRoles, (team) => roles.set(team.roles));
+  rpc.onRequest(contract.showRemote, ({ host, command }) => roles.onHost(host)?.connect(command));
   rpc.onRequest(contract.vacate, ({ role, ...vacancy }) => roles.require(role).vacate(vacancy));
   rpc.onRequest(contract.start, async ({ role, ...launch }) => {
     try {

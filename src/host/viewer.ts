@@ -44,7 +44,7 @@ export function servePanes(
     stream.expectEcho(pane);
     const role = roles.get(pane);
     if (role) role.type(Buffer.from(bytes, 'latin1'));
-    else layouts.pane(pane)?.write(Buffer.from(bytes, 'latin1'));
+    else layouts.pane(pane)?.type(Buffer.from(bytes, 'latin1'));
   });
   onWrite(panes.pointer, ({ pane, bytes }) => {
     // Dropped, not held like keys: afterwards the same cell may be a dialog's button.
@@ -59,7 +59,7 @@ export function servePanes(
   onWrite(panes.colours, (colours) => layouts.learnColours(colours));
   rpc.onRequest(panes.openShell, ({ id, beside, layout }) => guard.change(() => layouts.openShell(id, beside, layout)));
   rpc.onRequest(panes.closeShell, ({ id }) => guard.change(() => layouts.closeShell(id)));
-  rpc.onRequest(panes.scrollback, ({ pane }) => layouts.pane(pane)?.screen.scrollback() ?? null);
+  rpc.onRequest(panes.scrollback, ({ pane }) => layouts.pane(pane)?.scrollback() ?? null);
 
   layouts.sizes.favour(viewer);
   layouts.on('change', onLayoutChange);

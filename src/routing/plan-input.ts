@@ -22,6 +22,7 @@ export type WaitReason =
   | 'held'
   | 'external'
   | 'next-prompt'
+  | 'untrusted'
   | 'down';
 
 /** Why a ticket has not been delivered. */

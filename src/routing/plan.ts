@@ -70,6 +70,10 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
   const waiting = new Map<string, Waiting>();
   for (const [{ entry }, reason] of undelivered) if (!waiting.has(entry.id)) waiting.set(entry.id, reason);
   for (const { id, pending } of input.board.values()) if (pending) waiting.set(id, pending);
+  for (const { id, state } of input.roles) {
+    const hand = state === 'unreachable' && hands.get(id);
+    if (hand) waiting.set(hand.id, { reason: state, detail: `${id} is out of reach` });
+  }
   return { deliveries, midTurn, starts: demand.starts, waiting, wakeAt: nextChange(input) };
 }
 

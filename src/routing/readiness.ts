@@ -15,6 +15,7 @@ const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {
   unknown: 'shows a screen that cannot be read; release sends it anyway',
   exited: 'has exited',
   stopped: 'is stopped until there is work for it',
+  unreachable: 'is out of reach',
 };
 
 /**

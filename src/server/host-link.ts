@@ -4,11 +4,15 @@ import { paneEnvironment } from '../api/environment.ts';
 import * as contract from '../api/host.ts';
 import { savedColours } from '../api/saved-colours.ts';
 import type { Project } from '../config/project.ts';
+import type { PaneHost } from '../team/machine.ts';
 import { loadLayout, saveLayout } from './layout-file.ts';
 
 /** The server's end of the stream to a host. It keeps the last state of each pane, and emits each new one. */
-export class HostLink extends EventEmitter<{ state: [now: contract.PaneState] }> {
+export class HostLink extends EventEmitter<{ state: [now: contract.PaneState]; outage: [] }> implements PaneHost {
   readonly rpc: Connection;
+  /** The server ends with this stream. */
+  readonly outage = null;
+  readonly reached = Promise.resolve();
   readonly #states = new Map<string, contract.PaneState>();
   /** What turns a time of the host's into one of ours. */
   #clockOffset = 0;
@@ -52,7 +56,8 @@ export class HostLink extends EventEmitter<{ state: [now: contract.PaneState] }>
   }
 
   async setRoles(roles: contract.RoleSlot[]): Promise<void> {
-    for (const role of this.#states.keys()) if (!roles.some(({ id }) => id === role)) this.#states.delete(role);
+    for (const role of this.#states.keys())
+      if (!roles.some(({ id, host }) => id === role && !host)) this.#states.delete(role);
     await this.rpc.sendRequest(contract.setRoles, { roles });
   }
 

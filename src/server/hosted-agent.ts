@@ -1,26 +1,29 @@
 import { EventEmitter } from 'node:events';
 import type { Fixture } from '../agents/saved-screen.ts';
 import * as contract from '../api/host.ts';
+import type { PaneHost } from '../team/machine.ts';
 import type { Agent } from '../team/role-runner.ts';
 import { MissingProgram } from '../terminal/pty.ts';
-import type { HostLink } from './host-link.ts';
 
 /** A role's agent in a host's pane. It emits `change` when more than the time of something has changed. */
 export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
   readonly collects = false;
   state: contract.PaneState;
-  readonly #host: HostLink;
+  readonly #host: PaneHost;
   readonly #role: string;
+  /** What `state` is, but for an outage. */
+  #reported: contract.PaneState;
   /** How many times we have told the host to end the agent, and not heard back. Its reports are out of date till then. */
   #vacating = 0;
 
-  constructor(host: HostLink, role: string) {
+  constructor(host: PaneHost, role: string) {
     super();
     this.setMaxListeners(0);
     this.#host = host;
     this.#role = role;
-    this.state = host.stateOf(role) ?? emptyPane(role, 'starting', 'it has not been started');
-    host.on('state', this.#onState);
+    this.#reported = host.stateOf(role) ?? emptyPane(role, 'starting', 'it has not been started');
+    this.state = { ...this.#reported, ...host.outage };
+    host.on('state', this.#onState).on('outage', this.#onOutage);
   }
 
   async start(launch: contract.Launch): Promise<void> {
@@ -74,14 +77,19 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
   }
 
   dispose(): void {
-    this.#host.off('state', this.#onState);
+    this.#host.off('state', this.#onState).off('outage', this.#onOutage);
   }
 
   readonly #onState = (state: contract.PaneState): void => {
     if (state.role === this.#role && this.#vacating === 0) this.#set(state);
   };
 
-  #set(state: contract.PaneState): void {
+  readonly #onOutage = (): void => this.#set(this.#reported);
+
+  #set(reported: contract.PaneState): void {
+    this.#reported = reported;
+    const { outage } = this.#host;
+    const state = outage ? { ...reported, ...outage } : reported;
     const reworded = state.state === 'limited' && state.why !== this.state.why;
     const changed = reworded || essenceOf(state) !== essenceOf(this.state);
     this.state = state;

@@ -1,14 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { conversationQuery, paneRulesOf, prepareProgram } from '../agents/launch.ts';
-import type { ConversationQuery } from '../agents/profile.ts';
-import { paneEnvironment } from '../api/environment.ts';
+import { paneRulesOf } from '../agents/launch.ts';
 import type { AgentProcess, Launch } from '../api/host.ts';
 import { instructionsFor } from '../config/instructions.ts';
 import { requireRole } from '../config/project.ts';
 import type { AgentChoice } from '../journal/events/roles.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { messageOf } from '../support/errors.ts';
-import { logFault } from '../support/log.ts';
+import type { LiveTeam } from '../team/live-team.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
 
 /**
@@ -24,18 +21,20 @@ interface LaunchMemo extends AgentChoice {
 }
 
 /** What the host needs to start a role's agent, in its old conversation where that can be. */
-export async function launchFor({ project, history }: TeamState, runner: RoleRunner): Promise<Launch> {
-  const { role, profile, shellVariables } = runner;
-  const base = paneEnvironment(project, shellVariables);
-  const queryFor = (id: string): ConversationQuery => conversationQuery(project, role, id, base);
+export async function launchFor(team: LiveTeam, runner: RoleRunner): Promise<Launch> {
+  const { project, history } = team.store.getState();
+  const { role, profile } = runner;
+  const { agent, model, folder, host } = role;
+  const shellVariables = host ? undefined : runner.shellVariables;
   const last = history.roles.current.get(role.id);
-  const saved = last?.agent === role.agent && (await profile.findConversation?.(queryFor(last.id)).catch(logFault));
-  const conversation = last && saved ? last.id : randomUUID();
-
-  const { files, messageFile, ...program } = prepareProgram(project, profile, queryFor(conversation), saved || null);
-  const { agent, model, folder } = role;
-  const memo: LaunchMemo = { agent, model, conversation, resumed: Boolean(saved), folder, shellVariables };
-  return { program, files, messageFile, memo, rules: paneRulesOf(profile) };
+  const { launch, conversation, resumed } = await team.machineOf(host).programs.planLaunch({
+    role,
+    instructions: instructionsFor(project, role),
+    conversation: last?.agent === agent ? last.id : undefined,
+    added: shellVariables,
+  });
+  const memo: LaunchMemo = { agent, model, conversation, resumed, folder, shellVariables };
+  return { ...launch, memo, rules: paneRulesOf(profile) };
 }
 
 export function launchMemoOf({ memo }: AgentProcess): LaunchMemo {

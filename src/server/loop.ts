@@ -18,6 +18,7 @@ import { type Collection, collectNext } from '../team/collect.ts';
 import { dispatch } from '../team/delivery.ts';
 import { interruptOverdueTurns } from '../team/interrupt.ts';
 import type { Duty, Feature, FeatureWork, LiveTeam, Preparation, Reloaded } from '../team/live-team.ts';
+import { type Machine, OutOfReach } from '../team/machine.ts';
 import { offerMessages } from '../team/mid-turn.ts';
 import { OnceWriter, type SystemTicket } from '../team/notes.ts';
 import type { RoleRunner } from '../team/role-runner.ts';
@@ -118,6 +119,10 @@ export class Team implements LiveTeam {
     this.#roles.leave();
     await this.#endWork();
     await this.#gitQueue;
+  }
+
+  machineOf(host: string | undefined): Machine {
+    return this.#roles.machines.of(host);
   }
 
   plan(input: PlanInput): Plan {
@@ -271,6 +276,8 @@ export class Team implements LiveTeam {
       logFault(error);
       process.exit(1);
     }
+    // The roles of that host say so already.
+    if (error instanceof OutOfReach) return;
     const text = `${heading}: ${messageOf(error)}`;
     const kind = text.replace(/[\da-f-]{36}/g, '');
     if (this.#faults.has(kind)) return;

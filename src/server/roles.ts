@@ -1,5 +1,5 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tiledRoles } from '../api/layout.ts';
 import { isOnDemand, type Project, type Role, requireRole, roleIds } from '../config/project.ts';
 import { builtInBehind } from '../config/schema/agents.ts';
 import { boxTaken } from '../routing/readiness.ts';
@@ -9,6 +9,7 @@ import { endProcesses } from '../terminal/processes.ts';
 import type { HostLink } from './host-link.ts';
 import { HostedAgent } from './hosted-agent.ts';
 import { settingsOf } from './launch.ts';
+import { Machines } from './machines.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** `up` reports the launches that fail within this time, and does not wait for slower ones. */
@@ -17,6 +18,7 @@ const LAUNCH_WAIT_MS = 3000;
 /** A runner and a supervisor for each role. */
 export class Roles {
   readonly runners = new Map<string, RoleRunner>();
+  readonly machines: Machines;
   readonly #supervisors = new Map<string, Supervisor>();
   readonly #team: LiveTeam;
   readonly #host: HostLink;
@@ -25,6 +27,7 @@ export class Roles {
   constructor(team: LiveTeam, host: HostLink, prepare: (role: Role) => Promise<void>) {
     this.#team = team;
     this.#host = host;
+    this.machines = new Machines(team, host);
     this.#prepare = prepare;
   }
 
@@ -33,11 +36,19 @@ export class Roles {
     const { project, history } = this.#team.store.getState();
     const leftovers = history.roles.leftoversIn(project.root).filter((tag) => !this.#host.tags.includes(tag));
     await Promise.all(leftovers.map((tag) => endProcesses(tag)));
-    await Promise.all([this.#listRoles(project), this.#addAll(project.roles)]);
+    await this.machines.open(project);
+    await Promise.all([this.machines.setRoles(project), this.#addAll(project.roles)]);
   }
 
   async restart(role: string): Promise<void> {
-    await this.#supervisors.get(role)?.start();
+    const supervisor = this.#supervisors.get(role);
+    if (!supervisor) return;
+    // A role that is out of reach starts when the link is back, and nobody waits for that.
+    const launched = new AbortController();
+    void supervisor.start().then(() => launched.abort());
+    const { signal } = launched;
+    while (!signal.aborted && supervisor.pane.state.state !== 'unreachable')
+      await once(supervisor.pane, 'change', { signal }).catch(() => {});
   }
 
   /** Starts a role that was stopped. */
@@ -54,9 +65,14 @@ export class Roles {
   async reload(): Promise<Reloaded> {
     const state = this.#team.store.getState();
     const { project } = state;
+    await this.machines.open(project);
     const added = project.roles.filter(({ id }) => !this.runners.has(id));
+    // An agent cannot go with its role to another machine.
+    const moved = project.roles.filter(
+      ({ id, host }) => this.runners.has(id) && this.runners.get(id)?.role.host !== host,
+    );
     const removed = [...this.runners.keys()].filter((id) => !roleIds(project).includes(id));
-    for (const id of removed) this.#remove(id);
+    for (const id of [...removed, ...moved.map((role) => role.id)]) this.#remove(id);
     for (const [id, supervisor] of this.#supervisors) {
       // A stopped role reads its settings when it next starts.
       const staysStopped = supervisor.runner.view.state === 'stopped' && isOnDemand(requireRole(project, id));
@@ -66,8 +82,8 @@ export class Roles {
 
     this.#team.record({ type: 'reloaded', ...(changed.length > 0 && { outdated: changed }) });
     const ruled = [...this.#supervisors.values()].map((supervisor) => supervisor.updateRules());
-    await Promise.all([...ruled, this.#listRoles(project), this.#addAll(added)]);
-    return { added: added.map(({ id }) => id), removed, changed };
+    await Promise.all([...ruled, this.machines.setRoles(project), this.#addAll([...added, ...moved])]);
+    return { added: added.map(({ id }) => id), removed, changed: [...changed, ...moved.map(({ id }) => id)] };
   }
 
   /** Restarts each role whose settings have changed, once that cuts nothing short. */
@@ -85,12 +101,13 @@ export class Roles {
   /** Lets go of the agents, which go on for the next server. */
   leave(): void {
     for (const id of this.#supervisors.keys()) this.#remove(id);
+    this.machines.leave();
   }
 
   /** Ends the agents. */
   async stop(): Promise<void> {
-    this.leave();
-    await this.#host.setRoles([]);
+    for (const id of this.#supervisors.keys()) this.#remove(id);
+    await this.machines.stop();
   }
 
   #remove(role: string): void {
@@ -99,21 +116,18 @@ export class Roles {
     this.runners.delete(role);
   }
 
-  #listRoles({ roles }: Project): Promise<void> {
-    const tiled = tiledRoles(roles);
-    return this.#host.setRoles(roles.map(({ id, folder }) => ({ id, folder, tiled: tiled.includes(id) })));
-  }
-
   async #addAll(roles: Role[]): Promise<void> {
     await Promise.race([Promise.all(roles.map((role) => this.#add(role))), sleep(LAUNCH_WAIT_MS)]);
   }
 
   async #add(role: Role): Promise<void> {
-    const supervisor = new Supervisor(this.#team, role, new HostedAgent(this.#host, role.id), this.#prepare);
+    const { panes } = this.machines.of(role.host);
+    const supervisor = new Supervisor(this.#team, role, new HostedAgent(panes, role.id), this.#prepare);
     this.runners.set(role.id, supervisor.runner);
     this.#supervisors.set(role.id, supervisor);
 
-    if (supervisor.adopt()) return;
+    if (panes.outage) await panes.reached;
+    if (this.#supervisors.get(role.id) !== supervisor || supervisor.adopt()) return;
     if (isOnDemand(supervisor.runner.role)) supervisor.stop();
     else await this.#start(supervisor);
   }
@@ -128,7 +142,8 @@ export class Roles {
   }
 }
 
-/** The built-in agent behind a role. Its roles share one login, and one answer about trusting the folder. */
-function builtInOf({ agent }: Role, { config }: Project): string | undefined {
-  return builtInBehind(agent, config.agents);
+/** The built-in agent behind a role. Its roles on one machine share a login, and one answer about trusting the folder. */
+function builtInOf({ agent, host = '' }: Role, { config }: Project): string | undefined {
+  const builtIn = builtInBehind(agent, config.agents);
+  return builtIn && `${builtIn} ${host}`;
 }

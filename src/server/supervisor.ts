@@ -11,6 +11,7 @@ import { messageOf } from '../support/errors.ts';
 import { logFault } from '../support/log.ts';
 import { CONFIG_FILE } from '../support/project-root.ts';
 import type { LiveTeam } from '../team/live-team.ts';
+import { OutOfReach } from '../team/machine.ts';
 import { recordHeard } from '../team/mid-turn.ts';
 import { RoleRunner } from '../team/role-runner.ts';
 import { adoptTurn, recordReceipt } from '../team/submits.ts';
@@ -169,7 +170,10 @@ export class Supervisor {
         await this.#launch(signal);
       })
       .catch((error) => {
-        if (!signal.aborted) this.#onFailure(error);
+        if (signal.aborted) return;
+        // Ending whatever was started waits for the link.
+        if (error instanceof OutOfReach) void this.#start(why);
+        else this.#onFailure(error);
       });
     return this.#launching;
   }
@@ -182,16 +186,19 @@ export class Supervisor {
       runner.agent = agent;
       return this.#vacate({ state: 'starting', why: agent.state.why, message: agent.message });
     }
-    const launch = await launchFor(this.#team.store.getState(), runner);
+    const launch = await launchFor(this.#team, runner);
     signal.throwIfAborted();
     await this.pane.start(launch);
   }
 
   #onFailure(error: unknown): void {
     const { install } = this.runner.profile;
+    const { host } = this.runner.role;
     const advice = install ? `Install it with: ${install}` : `Correct its command in ${CONFIG_FILE}.`;
     this.#team.record({ type: 'exited', role: this.runner.role.id, cause: messageOf(error) });
-    this.#giveUp(error instanceof MissingProgram ? `${error.message}. ${advice}` : messageOf(error));
+    this.#giveUp(
+      error instanceof MissingProgram ? `${error.message}${host ? ` on ${host}` : ''}. ${advice}` : messageOf(error),
+    );
   }
 
   #onExit(process: AgentProcess, { cause, output, midTurn }: NonNullable<AgentProcess['exit']>): void {

@@ -27,7 +27,7 @@ export function attentionOf(state: TeamState, features: readonly Feature[]): Att
 /** Threads that have passed a limit. Releasing the first task that waits lets the whole thread go on. */
 function heldThreads({ board, waiting }: TeamState): Attention[] {
   const held = [...waiting].flatMap(
-    ([id, { reason }]) => ((reason === 'loop' || reason === 'budget') && board.get(id)) || [],
+    ([id, { reason }]) => ((reason === 'loop' || reason === 'budget' || reason === 'untrusted') && board.get(id)) || [],
   );
   return [...groupBy(held, ({ thread }) => thread).values()].flatMap((tasks) =>
     tasks.slice(0, 1).map(({ id, ticket }): Attention => {

@@ -15,6 +15,7 @@ import { startsTurn } from '../routing/wants.ts';
 import { messageOf } from '../support/errors.ts';
 import { isBroadcast, isPerson } from '../tickets/address.ts';
 import type { LiveTeam, Preparation } from './live-team.ts';
+import { OutOfReach } from './machine.ts';
 import type { RoleRunner } from './role-runner.ts';
 import { memoFor, type ReceiptKind } from './submits.ts';
 
@@ -44,7 +45,7 @@ export function dispatch(
       for (const prepare of preparations) if (!(await prepare(team, runner, pending.entry))) return;
       await deliver(team, runner, pending, lastTaken);
     } catch (error) {
-      holdOff(team, runner, RETRY_MS, messageOf(error));
+      if (!(error instanceof OutOfReach)) holdOff(team, runner, RETRY_MS, messageOf(error));
       throw error;
     } finally {
       runner.taking = null;

@@ -11,6 +11,7 @@ import type { Plan } from '../routing/plan.ts';
 import type { PlanInput, ProjectState, TeamState } from '../routing/plan-input.ts';
 import type { Collection } from './collect.ts';
 import type { Command } from './command.ts';
+import type { CheckResult, Machine } from './machine.ts';
 import type { SystemTicket } from './notes.ts';
 import type { RoleRunner } from './role-runner.ts';
 import type { ShellRequest, ShellResult } from './shell.ts';
@@ -23,6 +24,8 @@ export interface LiveTeam {
   readonly features: readonly Feature[];
   readonly store: StoreApi<TeamState>;
   readonly runners: ReadonlyMap<string, RoleRunner>;
+  /** The machine of a role's `host`, or with undefined this one. */
+  machineOf(host: string | undefined): Machine;
   /** Folds events into the history at once, journals them as soon as the disk allows, and plans again soon. */
   record(...events: JournalEvent[]): void;
   /** The same for an event that must be on disk before we act. False means that it is not, and does not count. */
@@ -58,16 +61,7 @@ export interface LiveTeam {
   wake(at?: number): void;
 }
 
-/** One thing that was checked when a role said that it was done. */
-export interface CheckResult {
-  /** The command, or the name of the rule. */
-  name: string;
-  passed: boolean;
-  /** What is wrong, in Markdown, for the role that must repair it. */
-  detail?: string;
-  /** The file with all of a command's output, from the project's root. */
-  log?: string;
-}
+export type { CheckResult };
 
 /** A role's word that a task is done. */
 export interface Claim {
@@ -100,6 +94,8 @@ export interface CheckAgain {
 /** Something that must hold before a claim counts. After a restart it may be asked about the same claim again. */
 export interface Verifier {
   applies(rules: Rules, project: Project, task: Entry): boolean;
+  /** It says whether the others may run at all. */
+  first?: boolean;
   /** It puts the work on a branch, so it runs last, and only if the files are still the ones that passed. */
   lands?: boolean;
   verify(claim: Claim): Promise<CheckResult[] | CheckAgain>;

@@ -1,8 +1,6 @@
-import { resolve } from 'node:path';
-import which from 'which';
 import { profileFor } from '../agents/registry.ts';
 import { isUnfinished } from '../board/entry.ts';
-import { type Project, type Role, requireRole } from '../config/project.ts';
+import { type Role, requireRole } from '../config/project.ts';
 import type { AgentChoice } from '../journal/events/roles.ts';
 import { UserError } from '../support/errors.ts';
 import { handover, withoutRepairs } from './handover.ts';
@@ -12,7 +10,7 @@ import type { RoleRunner } from './role-runner.ts';
 
 /** Gives a role to another agent or model, with a handover for each task that it had begun. */
 export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentChoice, cause: string): Promise<void> {
-  await requireInstalled(team.store.getState().project, runner.role, to.agent);
+  await requireInstalled(team, runner.role, to.agent);
   const state = team.refresh();
   const { project, board } = state;
   const { id: role, agent, model } = requireRole(project, runner.role.id);
@@ -32,12 +30,11 @@ export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentCh
 }
 
 /** An agent at work is not ended for one that cannot start. */
-async function requireInstalled({ config }: Project, role: Role, agent: string): Promise<void> {
-  const { command, install } = profileFor(agent, config.agents);
-  const [name] = command;
-  if (!name) return;
-  const program = name.includes('/') ? resolve(role.folder, name) : name;
-  if (await which(program, { path: role.env.PATH, nothrow: true })) return;
+async function requireInstalled(team: LiveTeam, role: Role, agent: string): Promise<void> {
+  const { command, install } = profileFor(agent, team.store.getState().project.config.agents);
+  if (await team.machineOf(role.host).programs.isInstalled({ ...role, agent })) return;
   const advice = install ? ` Install it with: ${install}` : '';
-  throw new UserError(`The program "${name}" was not found, so ${role.id} stays as it is.${advice}`);
+  throw new UserError(
+    `The program "${command[0]}" was not found${role.host ? ` on ${role.host}` : ''}, so ${role.id} stays as it is.${advice}`,
+  );
 }

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { inert } from '../support/text.ts';
-import { PASTE_END, PASTE_START } from './cells.ts';
+import { PASTE_END, PASTE_START, type Scrollback } from './cells.ts';
 import { Emulator } from './emulator.ts';
 import { type Program, Pty } from './pty.ts';
 
@@ -52,6 +52,15 @@ export class Pane extends EventEmitter<PaneEvents> {
 
   write(data: string | Buffer): void {
     this.#pty?.write(data);
+  }
+
+  /** The person's keys. */
+  type(bytes: Buffer): void {
+    this.write(bytes);
+  }
+
+  async scrollback(): Promise<Scrollback> {
+    return this.screen.scrollback();
   }
 
   /** Enters text as a terminal pastes it. */

@@ -20,6 +20,7 @@ const SECTIONS: Record<string, (bench: Bench) => Promise<void>> = {
   delivery,
   scale,
   soak,
+  remote: async (bench) => (await import('./remote.ts')).remote(bench),
   tickets: apart(() => import('./tickets.ts')),
   history: apart(() => import('./history.ts')),
   backlog: apart(() => import('./backlog.ts')),

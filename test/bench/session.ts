@@ -65,7 +65,7 @@ export async function inSession<T>(mux: Multiplexer, setup: Setup, measure: (ses
 }
 
 /** Nothing is inherited: NODE_EXTRA_CA_CERTS, for one, adds more to each start of Node than Node itself takes. */
-function cleanEnvironment(folder: string) {
+export function cleanEnvironment(folder: string) {
   return {
     PATH: '/usr/bin:/bin',
     SHELL: '/bin/sh',

@@ -1,5 +1,5 @@
 // A scripted agent for tests. It logs what it is given to $SCRIPT_DIR/ROLE.log, and obeys orders in ROLE.orders.
-import { execSync, spawn } from 'node:child_process';
+import { execSync, spawn, spawnSync } from 'node:child_process';
 import { appendFileSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -67,10 +67,14 @@ function callTool(call) {
   if (output) log({ heard: JSON.parse(output).hookSpecificOutput.additionalContext });
 }
 
-function obey({ set, say, exit, daemon, enter, tool }) {
+function obey({ set, say, exit, daemon, enter, tool, run }) {
   if (tool) callTool(tool);
   Object.assign(self, set);
   if (enter) submit();
+  if (run) {
+    const { status, stdout, stderr } = spawnSync(run, { shell: true, encoding: 'utf8' });
+    log({ ran: { status, output: stdout + stderr } });
+  }
   if (say) self.said.push(say);
   if (exit !== undefined) process.exit(exit);
   // A grandchild in a session of its own whose parent is gone, as a dev server can be.

@@ -34,6 +34,11 @@ export function scriptedRole(folder: string, id: string) {
         () => values('prompt').find((prompt) => prompt.includes(part)),
         () => `${id} to get ${part}. It got: ${JSON.stringify(values('prompt'))}`,
       ),
+    /** Has it run a shell command, as an agent's tool would. */
+    async run(command: string): Promise<{ status: number; output: string }> {
+      await this.order({ run: command });
+      return values('ran').at(-1);
+    },
     /** Gives an order that agent.mjs knows, and waits until it has been carried out. */
     async order(order: {
       set?: object;
@@ -42,6 +47,7 @@ export function scriptedRole(folder: string, id: string) {
       daemon?: boolean;
       enter?: boolean;
       tool?: object;
+      run?: string;
     }) {
       await until(
         () => values('started').length,

@@ -2,9 +2,10 @@ import * as z from 'zod';
 import { columns } from '../../support/columns.ts';
 import { inert, plural } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
+import { checkHosts } from './hosts.ts';
 
 export interface Finding {
-  /** What was looked at: `node`, `pty`, `git`, `config`, `folders`, `setup`, `check`, an agent's name, or a role's id. */
+  /** What was looked at: `node`, `pty`, `git`, `config`, `folders`, `setup`, `check`, `host NAME`, an agent, or a role. */
   check: string;
   result: 'ok' | 'warning' | 'failed';
   detail: string;
@@ -30,6 +31,7 @@ export const doctor = defineCommand({
     const basics = await machine.checkMachine();
     const { project, findings } = await machine.checkProject(cwd);
     const sound = project && [...basics, ...findings].every(({ result }) => result !== 'failed');
+    if (sound) findings.push(...(await checkHosts(project)));
     if (sound) findings.push(...(await (await import('./versions.ts')).checkVersions(project)));
     if (sound) findings.push(...roles.checkSettings(project), ...(await roles.checkRoles(project, prompt)));
     if (sound) findings.push(...(await worktree.checkWorktree(project)));

@@ -27,6 +27,7 @@ const RESULTS: Record<RoleState, Finding['result']> = {
   error: 'warning',
   unknown: 'failed',
   exited: 'failed',
+  unreachable: 'failed',
 };
 
 /** The answer is not in the prompt, so that the prompt's echo cannot pass for it. */
@@ -51,7 +52,7 @@ export async function checkRoles(project: Project, prompt: boolean): Promise<Fin
   prepareLogs(project.workspace);
   const findings: Finding[] = [];
   // One at a time: agents that start together on a small machine are slow enough to look broken.
-  for (const role of project.roles) {
+  for (const role of project.roles.filter(({ host }) => !host)) {
     if (isOnDemand(role)) {
       findings.push(findingFor({ ...role, state: 'stopped', why: 'it is like the first of its pool' }));
       continue;

@@ -13,7 +13,7 @@ export function isOlder(version: string, than: string): boolean {
 /** Compares the version of each agent that the team uses with those that its profile was tested with. */
 export async function checkVersions({ root, roles, config }: Project): Promise<Finding[]> {
   const users = new Map<string, Role>();
-  for (const role of roles.toReversed()) {
+  for (const role of roles.filter(({ host }) => !host).toReversed()) {
     for (const agent of [role.fallback, role.agent]) if (agent) users.set(agent, role);
   }
   const findings: Finding[] = [];

@@ -1,19 +1,24 @@
 import type { Project } from '../../config/project.ts';
 import { messageOf } from '../../support/errors.ts';
 import { rolesFor } from '../../tickets/address.ts';
-import { type Check, tryCommands } from '../trial.ts';
+import { type Check, tryCommands, tryOnHost } from '../trial.ts';
 import type { Finding } from './doctor.ts';
 
 const EXCERPT_LINES = 10;
 
-/** Finds out now whether a builder's worktree can be prepared, and whether untouched code passes its checks there. */
-export async function checkWorktree(project: Project): Promise<Finding[]> {
+/**
+ * Finds out now whether a builder's worktree can be prepared, and whether untouched code passes its checks there. It is
+ * about the roles of one host, or else those of this machine.
+ */
+export async function checkWorktree(project: Project, host?: string): Promise<Finding[]> {
   const { isolation, setup } = project.config;
-  if (isolation !== 'worktree') return [];
-  const checks = checksOf(project);
+  const roles = project.roles.filter((role) => role.host === host);
+  if (isolation !== 'worktree' || roles.length === 0) return [];
+  const checks = checksOf({ ...project, roles });
+  const place = host ? `a worktree on ${host}` : 'a new worktree';
   if (process.stderr.isTTY && setup.length + checks.length > 0)
-    process.stderr.write('Running setup and check in a new worktree. Ctrl-C skips this.\n');
-  const trial = await tryCommands(project, checks).catch(messageOf);
+    process.stderr.write(`Running setup and check in ${place}.${host ? '' : ' Ctrl-C skips this.'}\n`);
+  const trial = await (host ? tryOnHost(project, host, checks) : tryCommands(project, checks)).catch(messageOf);
   if (typeof trial === 'string') return [{ check: 'setup', result: 'failed', detail: trial }];
   if (trial.skipped)
     return [{ check: 'setup', result: 'warning', detail: 'Setup and check were not tried to the end.' }];
@@ -22,14 +27,14 @@ export async function checkWorktree(project: Project): Promise<Finding[]> {
   const hint = setup.length === 0 ? ' There is no `setup`: does it need one, such as `npm ci`?' : '';
   const made =
     setup.length > 0
-      ? `${setup.map((command) => `\`${command}\``).join(' and ')} ran in a new worktree`
+      ? `${setup.map((command) => `\`${command}\``).join(' and ')} ran in ${place}`
       : 'a worktree can be made, and there is no setup to run';
   return [
     { check: 'setup', result: 'ok', detail: made },
     ...trial.results.map(({ name, passed, detail = '', log }): Finding => {
-      if (passed) return { check: 'check', result: 'ok', detail: `\`${name}\` passes in a new worktree` };
+      if (passed) return { check: 'check', result: 'ok', detail: `\`${name}\` passes in ${place}` };
       const excerpt = detail.split('\n').filter(Boolean).slice(0, EXCERPT_LINES);
-      const lines = [`\`${name}\` fails in a new worktree, before any work.${hint}`, ...excerpt, `See ${log}`];
+      const lines = [`\`${name}\` fails in ${place}, before any work.${hint}`, ...excerpt, `See ${log}`];
       return { check: 'check', result: 'failed', detail: lines.join('\n') };
     }),
   ];

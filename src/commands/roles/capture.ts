@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { conversationQuery } from '../../agents/launch.ts';
 import { MESSAGE_MARKS, type Message } from '../../agents/profile.ts';
 import { builtInBehind } from '../../config/schema/agents.ts';
 import { defineCommand, type ServerCall } from '../../team/command.ts';
@@ -37,11 +36,7 @@ export const capture = defineCommand({
   },
 });
 
-async function messagesOf(
-  { role, profile, shellVariables }: RoleRunner,
-  { project, team }: ServerCall,
-): Promise<Message[]> {
+async function messagesOf({ role, shellVariables }: RoleRunner, { team }: ServerCall): Promise<Message[]> {
   const conversation = team.store.getState().history.roles.current.get(role.id);
-  if (!conversation || !profile.messages) return [];
-  return profile.messages(conversationQuery(project, role, conversation.id, { ...process.env, ...shellVariables }));
+  return conversation ? team.machineOf(role.host).programs.messages(role, conversation.id, shellVariables) : [];
 }

@@ -19,5 +19,6 @@ export function requireRunner({ project, team }: ServerCall, address: string): R
 
 /** Reports a launch that failed. */
 export function requireLaunched({ view }: RoleRunner): void {
+  if (view.state === 'unreachable') throw new UserError(`${view.id} starts when the link is back. ${view.why}`);
   if (view.state === 'exited') throw new UserError(`${view.id} did not start: ${view.why}`);
 }

@@ -1,8 +1,11 @@
 import * as z from 'zod';
 import { stopTeam } from '../../api/client.ts';
 import { WorkingSet } from '../../board/working-set.ts';
+import { hostsOf, type Project } from '../../config/project.ts';
 import { FEATURES } from '../../features/all.ts';
+import { loadHostCommands } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
+import { messageOf } from '../../support/errors.ts';
 import { requireRoot } from '../../support/project-root.ts';
 import { defineCommand } from '../../team/command.ts';
 import { endProcesses } from '../../terminal/processes.ts';
@@ -17,10 +20,35 @@ export const down = defineCommand({
     const root = requireRoot(cwd);
     const stopped = await stopTeam(root);
     if (!stopped) await endLeftovers(root);
-    return { stopped };
+    const unreachable = await stopHosts(root);
+    return { stopped, ...(unreachable.length > 0 && { unreachable }) };
   },
-  print: ({ stopped }) => (stopped ? 'The team has stopped. Its tickets are kept.' : 'The team was not running.'),
+  print: ({ stopped, unreachable = [] }) =>
+    [
+      stopped ? 'The team has stopped. Its tickets are kept.' : 'The team was not running.',
+      ...unreachable.map(
+        ({ host, why }) => `${host} could not be reached, so its agents may still run. Run this again later. ${why}`,
+      ),
+    ].join('\n'),
+  failed: ({ unreachable }) => unreachable !== undefined,
 });
+
+/** The server has tried too, but it may have been killed, or its link may have been down. */
+async function stopHosts(root: string): Promise<{ host: string; why: string }[]> {
+  let project: Project;
+  try {
+    project = loadProject(root);
+  } catch {
+    // A mistake in the config must not keep a team from stopping.
+    return [];
+  }
+  const stop = async (host: string): Promise<{ host: string; why: string }[]> =>
+    (await loadHostCommands()).stopHost(project, host).then(
+      () => [],
+      (error) => [{ host, why: messageOf(error) }],
+    );
+  return (await Promise.all(hostsOf(project).map(stop))).flat();
+}
 
 /** A team that was killed has left its agents and checks behind, and there may be no next one to end them. */
 async function endLeftovers(root: string): Promise<void> {

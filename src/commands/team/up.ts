@@ -23,5 +23,6 @@ export const up = defineCommand({
     [
       `The team is up: ${plural(roles.length, 'role')}, server ${pid}. \`agentteam tui\` shows it.`,
       ...roles.filter(({ state }) => state === 'exited').map(({ id, why }) => `${id} is not running: ${why}`),
+      ...new Set(roles.filter(({ state }) => state === 'unreachable').map(({ why }) => why)),
     ].join('\n'),
 });

@@ -4,6 +4,7 @@ import { canonical, rolesFor } from '../../tickets/address.ts';
 import { agentKeys, BUILT_IN_AGENTS, isWhole, roleAgentKeys, withOwnAgents } from './agents.ts';
 import { EXTERNAL } from './external.ts';
 import { gitKeys } from './git.ts';
+import { checkHosts, hostKeys, roleHostKeys } from './hosts.ts';
 import { keysSchema } from './keys.ts';
 import { idsOf, poolKeys } from './pools.ts';
 import { ruleKeys } from './rules.ts';
@@ -17,6 +18,7 @@ const role = z.strictObject({
   prompt: strings.default([]).describe('The file or files that say what the role does'),
   name: word.optional().describe('A name to show beside its id'),
   ...poolKeys,
+  ...roleHostKeys,
   ...roleAgentKeys,
   fallback: z.string().optional().describe('the agent that takes over the role at a usage limit'),
   ...ruleKeys,
@@ -27,6 +29,7 @@ const coreKeys = {
   workspace: z.string().min(1).default('ai_team').describe('The folder that holds the tickets, memories and logs'),
   ...agentKeys,
   ...gitKeys,
+  ...hostKeys,
   rules: strings.default([]).describe('Files that every role is given, beside rules.md in the workspace'),
   // `DEV01:` with nothing after it is a role with every default.
   roles: z
@@ -80,6 +83,7 @@ function checkAcrossKeys(config: Config, context: z.RefinementCtx): void {
   checkRoleNames(config, complain);
   checkAgentNames(config, complain);
   checkAccepts(config, complain);
+  checkHosts(config, complain);
   checkWorkflows(config.workflows, allIds(config), complain);
 }
 

@@ -1,6 +1,3 @@
-import { conversationQuery } from '../../agents/launch.ts';
-import { profileFor } from '../../agents/registry.ts';
-import type { TeamState } from '../../routing/plan-input.ts';
 import { messageOf } from '../../support/errors.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import type { Spent, Work } from './events.ts';
@@ -10,7 +7,7 @@ import { AccountHistory, NOTHING } from './history.ts';
 export async function countTokens(team: LiveTeam, work: Work): Promise<void> {
   const { role, agent, model, conversation, turn, ticket } = work;
   try {
-    const total = await onRecord(team.store.getState(), work, team.runners.get(role)?.shellVariables);
+    const total = await onRecord(team, work);
     const spent =
       total && beyond(total, team.store.getState().history.of(AccountHistory).counted.get(conversation) ?? NOTHING);
     if (spent) team.record({ type: 'worked', role, agent, model, conversation, turn, ticket, spent });
@@ -19,15 +16,13 @@ export async function countTokens(team: LiveTeam, work: Work): Promise<void> {
   }
 }
 
-async function onRecord({ project, history }: TeamState, work: Work, added?: NodeJS.ProcessEnv): Promise<Spent | null> {
+async function onRecord(team: LiveTeam, work: Work): Promise<Spent | null> {
+  const { project, history } = team.store.getState();
   const role = project.roles.find(({ id }) => id === work.role);
   if (!role) return null;
   const folder = history.roles.conversations.get(work.conversation)?.folder ?? role.folder;
-  const query = conversationQuery(project, { ...role, agent: work.agent, folder }, work.conversation, {
-    ...process.env,
-    ...added,
-  });
-  return (await profileFor(work.agent, project.config.agents).usage?.(query)) ?? null;
+  const added = team.runners.get(role.id)?.shellVariables;
+  return team.machineOf(role.host).programs.usage({ ...role, agent: work.agent, folder }, work.conversation, added);
 }
 
 /** Agents clear out old records, and a total that shrinks gives nothing back. */

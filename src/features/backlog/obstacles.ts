@@ -17,6 +17,7 @@ export interface Obstacle {
 
 /** The waits that end by themselves, or that the person has asked for. */
 const PASSING: WaitReason[] = [
+  'unreachable',
   'stopped',
   'starting',
   'working',
@@ -119,6 +120,7 @@ function troubleOf({ state, why, since, outputAt, draft }: RoleView, { project, 
   if (state === 'asking') return 'showed a dialog that nobody answered';
   if (state === 'exited') return `has exited: ${why.replace(/\.$/, '')}`;
   if (state === 'starting' && now > since + project.config.limits.check) return 'did not start';
+  if (state === 'unreachable' && now > since + project.config.limits.stall) return 'was out of reach';
   if (state === 'unknown') return 'showed a screen that cannot be read';
   if (state === 'idle' && draft) return 'has unsent text in its input box';
   return state === 'working' && now > outputAt + project.config.limits.stall ? 'stalled' : null;

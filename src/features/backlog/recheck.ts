@@ -9,7 +9,7 @@ import { rulesFor } from '../../routing/rules.ts';
 import { UserError } from '../../support/errors.ts';
 import { failureExcerpt } from '../../team/failure-excerpt.ts';
 import type { CheckedTree, LiveTeam } from '../../team/live-team.ts';
-import { copiesIn } from '../changes/index.ts';
+import { checkingHostOf, copiesIn } from '../changes/index.ts';
 import { CheckHistory, changedSince } from '../checks/index.ts';
 import { withSpareWorktree } from '../worktrees/index.ts';
 import { type Checkout, leftBySetup, named } from './checkout.ts';
@@ -68,6 +68,22 @@ export async function requireChecked(
       throw new DoesNotFit(text.trim(), { conflicts: false });
     }
   };
+  const host = request && checkingHostOf(request, state);
+  if (host) {
+    const { env, id } = commands.findLast(({ role }) => role.host === host)?.role ?? {};
+    const order = {
+      commands: commands.map((it) => it.command),
+      env: { ...env, ...(id && { AGENTTEAM_ROLE: id }) },
+      logName: `${ticket}-landing`,
+    };
+    const results = await team.machineOf(host).checkouts.checkCommit({ name: 'landing', commit }, order);
+    const failed = results.find(({ passed }) => !passed);
+    if (failed)
+      throw new UserError(
+        `${failed.detail}\nThe commit differs from what was checked, and \`${failed.name}\` fails on it. See ${failed.log}`,
+      );
+    return;
+  }
   if (project.config.isolation === 'worktree') {
     const spare = { project, run: team.runShell.bind(team), name: 'landing', commit };
     return withSpareWorktree(spare, ({ folder, env }) => runAll(folder, env));

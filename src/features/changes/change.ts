@@ -61,6 +61,7 @@ type Standing = Pick<Change, 'state' | 'detail'> & Partial<Pick<Change, 'waitsFo
 
 const TICKET_WAITS: Partial<Record<WaitReason, Change['waitsFor']>> = {
   approval: 'approval',
+  untrusted: 'hold',
   dependency: 'change',
   budget: 'hold',
   loop: 'hold',
@@ -256,6 +257,7 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
 function obstacleIn({ id, state, why, draft }: RoleView, task: Entry, { history }: Known): Standing | null {
   if (state === 'asking') return waitingFor('dialog', `${id} shows a dialog`);
   if (state === 'exited') return waitingFor('role', `${id} is not running: ${why}`);
+  if (state === 'unreachable') return waitingFor('role', why);
   if (state === 'limited') return waitingFor('hold', `${id} is at its usage limit`);
   if (state === 'error') return waitingFor('hold', `${id} met an error, and is being asked to try again`);
   if (history.roles.paused.has(id) && state !== 'working') return waitingFor('hold', `${id} is paused`);

@@ -1,9 +1,12 @@
 import type { Entry } from '../../board/entry.ts';
 import type { Project } from '../../config/project.ts';
+import type { ProjectState } from '../../routing/plan-input.ts';
 import type { CheckResult } from '../../team/live-team.ts';
 import type { RunShell } from '../../team/shell.ts';
-import { runCheck } from '../checks/index.ts';
-import { SetupError, withSpareWorktree } from '../worktrees/index.ts';
+import { localCheckouts } from '../checks/index.ts';
+import { loadHostCommands } from '../hosts/index.ts';
+import { SetupError } from '../worktrees/index.ts';
+import { checkingHostOf } from './remote-code.ts';
 
 interface CommitCheck {
   /** Each purpose has a worktree of its own, and one user at a time. */
@@ -13,17 +16,20 @@ interface CommitCheck {
   commands: string[];
 }
 
-/** Runs a change's checks on exactly one commit, in a worktree that has nothing else. */
+/** Runs a change's checks on exactly one commit, in a worktree that has nothing else, on the machine that built it. */
 export async function checkCommit(
-  project: Project,
+  state: ProjectState,
   run: RunShell,
   { purpose, request, commit, commands }: CommitCheck,
 ): Promise<CheckResult[]> {
+  const { project } = state;
   const logName = `${request.id}-${purpose}-${commit.slice(0, 7)}`;
+  const host = checkingHostOf(request, state);
+  const check = host
+    ? (await loadHostCommands()).commitChecker(project, host)
+    : localCheckouts(project, run).checkCommit;
   try {
-    return await withSpareWorktree({ project, run, name: purpose, commit }, ({ folder, env }) =>
-      runCheck(run, project, { commands, cwd: folder, env: { ...builderEnv(project, request), ...env }, logName }),
-    );
+    return await check({ name: purpose, commit }, { commands, env: builderEnv(project, request, host), logName });
   } catch (error) {
     if (error instanceof SetupError) return [{ name: 'setup', passed: false, detail: error.message }];
     throw error;
@@ -31,8 +37,10 @@ export async function checkCommit(
 }
 
 /** A check may need the variables of the role that it belongs to, and gets no more say than that role has. */
-function builderEnv({ roles }: Project, request: Entry): Record<string, string> {
-  const builders = roles.filter(({ id }) => [request, ...request.children].some(({ holder }) => holder === id));
+function builderEnv({ roles }: Project, request: Entry, host: string | undefined): Record<string, string> {
+  const builders = roles.filter(
+    (role) => role.host === host && [request, ...request.children].some(({ holder }) => holder === role.id),
+  );
   const role = builders.find(({ check }) => check.length > 0) ?? builders[0];
   return role ? { ...role.env, AGENTTEAM_ROLE: role.id } : {};
 }

@@ -11,6 +11,7 @@ import { checkCommit } from './check-commit.ts';
 import { GitHistory } from './history.ts';
 import { projectPath, repositoryOf } from './project.ts';
 import { rebase } from './rebase.ts';
+import { checkingHostOf } from './remote-code.ts';
 import { targetOf } from './update.ts';
 
 const CHECKED_OUT_WAIT_MS = 1000;
@@ -21,7 +22,9 @@ export const finishChanges: Duty = (team, state) => {
     const request = state.board.get(record.change);
     const chore = request && nextChore(request, state);
     if (!request || !chore) continue;
-    if (chore === 'check') team.inBackground('check a change', () => checkHead(team, request, record));
+    const where = chore === 'check' && checkingHostOf(request, state);
+    if (chore === 'check')
+      team.inBackground(`check a change${where ? ` on ${where}` : ''}`, () => checkHead(team, request, record));
     else team.inBackground(`move ${request.id}`, () => moveAlong(team, request, record));
   }
 };
@@ -30,7 +33,7 @@ async function checkHead(team: LiveTeam, request: Entry, { change, head }: Chang
   const state = team.store.getState();
   if (!head) return;
   const commands = checksOf(request, state);
-  const results = await checkCommit(state.project, (it) => team.runShell(it), {
+  const results = await checkCommit(state, (it) => team.runShell(it), {
     purpose: 'check',
     request,
     commit: head,

@@ -8,6 +8,8 @@ export interface TaskBranch {
   /** Where the task began: the thread's tip, with any changes that it took over from another task. */
   start: string;
   worktree: string;
+  /** The other machine on which its role works. */
+  host?: string;
   /** The tips of the task branches whose work it took over whole. */
   inherited?: string[];
 }

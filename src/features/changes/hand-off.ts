@@ -76,7 +76,7 @@ export async function requirePassing(
   const isSame = (await changedFiles(repository, { from: head, to: commit })).length === 0;
   if (isSame && verdictOn(record, head, commands) === 'passed') return [];
   say?.(`Checking the result: ${commands.join(', ')}`);
-  const results = await checkCommit(state.project, run, { purpose: 'merge', request, commit, commands });
+  const results = await checkCommit(state, run, { purpose: 'merge', request, commit, commands });
   const failed = results.find(({ passed }) => !passed);
   if (!failed) return commands;
   const text = `\`${failed.name}\` fails on ${record.branch}${isSame ? '' : ` together with ${base}`}.`;

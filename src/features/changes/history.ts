@@ -28,6 +28,8 @@ export class GitHistory {
   readonly branches = new PagedMap<TaskBranch>();
   readonly conflicts = new PagedMap<string[]>();
   hasBranches = false;
+  /** Some task has been built on another machine. */
+  hasUsedHost = false;
   /** By the branch's name: the task that it is for, and the first task that goes onto it. */
   readonly taskOn = new PagedMap<string>();
   readonly firstOnto = new PagedMap<string>();
@@ -67,6 +69,7 @@ export class GitHistory {
       this.hasBranches = true;
       if (!this.taskOn.has(line.branch)) this.taskOn.set(line.branch, line.ticket);
       if (!this.firstOnto.has(line.onto)) this.firstOnto.set(line.onto, line.ticket);
+      this.hasUsedHost ||= line.host !== undefined;
     } else if (line.type === 'conflicted') {
       this.conflicts.set(line.ticket, [...(this.conflicts.get(line.ticket) ?? []), ...line.files]);
     } else if (line.type === 'committed') {

@@ -25,6 +25,7 @@ import { claimFiles } from './locks.ts';
 import { RefWatcher } from './observe.ts';
 import { moveRole, moveRolesBack } from './placement.ts';
 import { followPullRequests } from './pull-requests/follow.ts';
+import { codeFromHost, keepCodeOnHost } from './remote-code.ts';
 import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
@@ -50,6 +51,7 @@ export { copiesIn, isInProject, projectPath, refName, repositoryOf, threadBranch
 export { destinationOf } from './pull-requests/destination.ts';
 export { refreshPullRequests } from './pull-requests/follow.ts';
 export { publishChange } from './pull-requests/publish.ts';
+export { checkingHostOf } from './remote-code.ts';
 export { putAside } from './task-branches.ts';
 export { changesToShow, type Selection, select, type TicketDiff } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';
@@ -60,9 +62,9 @@ export type { UndoReport } from './undo.ts';
  */
 export const changes: Feature = {
   fold: GitHistory,
-  holds: GIT_HOLDS,
+  holds: [...GIT_HOLDS, codeFromHost],
+  verifiers: [keepCodeOnHost, landOnThread],
   keeps: (entry, state) => isRun(entry) && hasUnmergedWork(entry, state),
-  verifiers: [landOnThread],
   handover: changesSoFar,
   baseOf,
   status: (state) => ({ changes: changesIn(state) }),

@@ -52,7 +52,7 @@ export async function mergeBranchOf({ state, first, named, run }: ThreadMerge): 
     if (!run || (await changedFiles(repository, { from: tip, to: result })).length === 0) return;
     checked = checksOfThread(first, state);
     if (checked.length === 0) return;
-    const results = await checkCommit(project, run, {
+    const results = await checkCommit(state, run, {
       purpose: 'merge',
       request: first,
       commit: result,

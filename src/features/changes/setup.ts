@@ -9,11 +9,11 @@ import { ensureWorktree, openWorktree } from '../../git/worktree.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import type { Duty, LiveTeam, Preparation } from '../../team/live-team.ts';
-import { isSetUp, prepareFor, SetupError, setUp, type Workplace } from '../worktrees/index.ts';
+import { OutOfReach } from '../../team/machine.ts';
+import { isLinked, linkWorkspace, SetupError } from '../worktrees/index.ts';
 import { taskBehind } from './attribution.ts';
 import { GitHistory } from './history.ts';
 import { stuckKey } from './holds.ts';
-import { isLinked, linkWorkspace } from './link.ts';
 import { repositoryOf } from './project.ts';
 import { catchUpWithPerson, putAside } from './task-branches.ts';
 
@@ -27,13 +27,14 @@ export async function prepareWorktree(team: LiveTeam, role: Role): Promise<void>
       if (project.config.isolation === 'shared') throw error;
       throw new UserError(`${messageOf(error)} To work without worktrees, set \`isolation: shared\``);
     });
-  const place = await workplaceOf(team, role);
-  const done = isSetUp(place);
+  const { checkouts } = team.machineOf(role.host);
+  await checkouts.fetch(role);
+  const done = await checkouts.isSetUp(role);
   // Old code is no reason to keep a role down.
   if (done !== 'never') await team.withGitLock(() => catchUpWithPerson(team, worktree, role.id)).catch(() => {});
   if (done === 'yes') return;
   if (done === 'outdated') await team.withGitLock(() => putAside(team, worktree, role.id));
-  await setUp(place);
+  await checkouts.setUp(role);
 }
 
 /** Once a worktree is on a task's branch: removes another change's leftovers, and brings `setup` up to date. */
@@ -46,9 +47,10 @@ export const refreshWorktree: Preparation = async (team, { role }, entry) => {
     // Plain tasks of a role with no pool may build on what the last one left, as they always could.
     const change = role.pool || stepMarkOf(task) ? branch : null;
     // A repair goes on where the role stopped, with whatever it has installed.
-    await prepareFor(await workplaceOf(team, role), change, { resuming: Boolean(task.holder) });
+    await team.machineOf(role.host).checkouts.prepare(role, change, { resuming: Boolean(task.holder) });
     return true;
   } catch (error) {
+    if (error instanceof OutOfReach) return false;
     if (error instanceof SetupError) {
       // The fault may be in the change's own lockfile, which only the role can mend.
       const text = `${role.id} starts ${task.ticket.seq} without its setup. ${error.message}`;
@@ -68,20 +70,6 @@ export function baseOf({ history }: ProjectState, task: Entry): string | undefin
   return branches.get(firstOnto.get(onto ?? '') ?? '')?.start;
 }
 
-async function workplaceOf(team: LiveTeam, role: Role): Promise<Workplace> {
-  const { project } = team.store.getState();
-  const main = await repositoryOf(project);
-  return {
-    project,
-    main,
-    worktree: await openWorktree(main, worktreeOf(project.root, role.id)),
-    folder: role.folder,
-    name: role.id,
-    env: { ...role.env, AGENTTEAM_ROLE: role.id },
-    run: (request) => team.runShell(request),
-  };
-}
-
 async function create(project: Project, role: Role): Promise<Repository> {
   const main = await repositoryOf(project);
   if (!relative(project.workspace.root, project.root).startsWith('..')) {
@@ -90,14 +78,15 @@ async function create(project: Project, role: Role): Promise<Repository> {
   const worktree = await ensureWorktree(main, worktreeOf(project.root, role.id));
   for (const folder of [role.folder, join(project.workspace.root, 'team_workspace')])
     mkdirSync(folder, { recursive: true });
-  await linkWorkspace(worktree, main);
+  // What a host sends must have no way into the workspace.
+  if (!role.host) await linkWorkspace(worktree, main);
   return worktree;
 }
 
 /** Brings home what a role at rest has written into its worktree's own copy of the workspace. */
 export const mendLinks: Duty = (team, { project, roles }) => {
   for (const { role } of team.runners.values()) {
-    if (!inWorktree(project, role)) continue;
+    if (!inWorktree(project, role) || role.host) continue;
     const { id, folder } = role;
     const copy = join(folder, relative(project.root, project.workspace.root));
     const top = worktreeOf(project.root, id);

@@ -1,5 +1,6 @@
 import { current, type Entry, isUnfinished } from '../../board/entry.ts';
 import { changeOf, stepMarkOf } from '../../board/system.ts';
+import type { Role } from '../../config/project.ts';
 import { inWorktree, worktreeOf } from '../../config/schema/git.ts';
 import { dropMerged, moveBranch, tipOf } from '../../git/branches.ts';
 import { asPerson, commitTree, isAncestor, mergeBase } from '../../git/commits.ts';
@@ -12,6 +13,7 @@ import type { TeamState } from '../../routing/plan-input.ts';
 import { stepOf } from '../../routing/rules.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import type { Duty, LiveTeam, Preparation } from '../../team/live-team.ts';
+import { OutOfReach } from '../../team/machine.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
 import { mayChange, taskBehind } from './attribution.ts';
 import { branchOf, recordOf } from './change-branch.ts';
@@ -29,9 +31,11 @@ export const switchBranch: Preparation = async (team, { role }, entry) => {
   const task = inWorktree(state.project, role) && taskBehind(entry, role.id, state);
   if (!task) return true;
   try {
-    await team.withGitLock(() => takeUp(team, role.id, task));
+    await team.machineOf(role.host).checkouts.fetch(role);
+    await team.withGitLock(() => takeUp(team, role, task));
     return true;
   } catch (error) {
+    if (error instanceof OutOfReach) return false;
     const text = `${role.id}'s worktree is not ready for ${task.ticket.seq}: ${messageOf(error)} Dismiss this to try again.`;
     team.tell({ key: `${stuckKey(entry)}${Date.now()}`, text, role: role.id, ticket: entry.id });
     return false;
@@ -52,11 +56,12 @@ export function saveAtRest(): Duty {
         continue;
       saved.set(id, runner.workedAt);
       if (!inWorktree(project, runner.role)) continue;
-      team.inBackground(`save the work of ${id}`, () =>
-        team.withGitLock(async () => {
+      team.inBackground(`save the work of ${id}`, async () => {
+        await team.machineOf(runner.role.host).checkouts.fetch(runner.role);
+        await team.withGitLock(async () => {
           await putAside(team, await openWorktree(await repositoryOf(project), worktreeOf(project.root, id)), id);
-        }),
-      );
+        });
+      });
     }
   };
 }
@@ -117,7 +122,7 @@ export async function workOn(
   return { base, files, foreign: unowned.filter(({ path }) => paths.has(path)) };
 }
 
-async function takeUp(team: LiveTeam, role: string, task: Entry): Promise<void> {
+async function takeUp(team: LiveTeam, { id: role, host }: Role, task: Entry): Promise<void> {
   const { project, history } = team.store.getState();
   const main = await repositoryOf(project);
   const worktree = await openWorktree(main, worktreeOf(project.root, role));
@@ -133,7 +138,7 @@ async function takeUp(team: LiveTeam, role: string, task: Entry): Promise<void> 
   const { commit, inherited } = tip
     ? { commit: await caughtUp(main, tip, thread, onto), inherited: known?.inherited }
     : await inherit(team, main, task, thread);
-  if (known?.role !== role || !tip) {
+  if (known?.role !== role || known.host !== host || !tip) {
     team.record({
       type: 'branched',
       ticket: task.id,
@@ -142,6 +147,7 @@ async function takeUp(team: LiveTeam, role: string, task: Entry): Promise<void> 
       onto,
       start: commit,
       worktree: worktree.top,
+      host,
       inherited,
     });
   }

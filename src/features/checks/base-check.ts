@@ -1,21 +1,19 @@
 import { logFault } from '../../support/log.ts';
 import type { CheckResult, Claim } from '../../team/live-team.ts';
-import { withSpareWorktree } from '../worktrees/index.ts';
 import type { BaseCheck } from './events.ts';
 import { baseKey, CheckHistory } from './history.ts';
-import { runCheck } from './run-check.ts';
 
 /**
  * Adds to a failed command's result that it also fails on the commit from which the work started, if it does, and tells
  * the person. It stays a failure. `commands` ends with that one, as it may need those before it.
  */
 export async function compareWithBase(claim: Claim, commands: string[], failed: CheckResult): Promise<CheckResult> {
-  const { team, task } = claim;
+  const { team, task, role } = claim;
   const state = team.store.getState();
   const commit = team.features.map((feature) => feature.baseOf?.(state, task)).find(Boolean);
   if (!commit) return failed;
   // With no answer about the base, the failure still stands.
-  const base = await team.inQueue('base', () => checkBase(claim, commit, commands)).catch(logFault);
+  const base = await team.inQueue(`base ${role.host ?? ''}`, () => checkBase(claim, commit, commands)).catch(logFault);
   if (base?.failed !== failed.name) return failed;
 
   const where = commit.slice(0, 7);
@@ -29,14 +27,12 @@ export async function compareWithBase(claim: Claim, commands: string[], failed: 
 }
 
 /** Each base is checked once, however many tasks fail on top of it. */
-async function checkBase({ team, project, role }: Claim, commit: string, commands: string[]): Promise<BaseCheck> {
+async function checkBase({ team, role }: Claim, commit: string, commands: string[]): Promise<BaseCheck> {
   const known = team.store.getState().history.of(CheckHistory).bases.get(baseKey({ commit, commands }));
   if (known) return known;
-  const run = team.runShell.bind(team);
   const logName = `base-${commit.slice(0, 12)}-${Date.now()}`;
-  const results = await withSpareWorktree({ project, run, name: 'base', commit }, ({ folder, env }) =>
-    runCheck(run, project, { commands, cwd: folder, env: { ...role.env, ...env, AGENTTEAM_ROLE: role.id }, logName }),
-  );
+  const order = { commands, env: { ...role.env, AGENTTEAM_ROLE: role.id }, logName };
+  const results = await team.machineOf(role.host).checkouts.checkCommit({ name: 'base', commit }, order);
   const failure = results.find(({ passed }) => !passed);
   const result = { commit, commands, failed: failure?.name, log: failure?.log };
   team.record({ type: 'base-checked', ...result });

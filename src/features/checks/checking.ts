@@ -41,7 +41,8 @@ function startCheck(team: LiveTeam, state: TeamState, task: Entry, checks: Check
   const isWatched = (id: string): boolean =>
     id === role.id || (earlier?.crowded === true && sharesFolder(state, role, id));
   const isBusy = ({ id, state: shown, delivering }: RoleView): boolean =>
-    isWatched(id) && (shown === 'working' || delivering || (shown === 'asking' && id === role.id));
+    isWatched(id) &&
+    (shown === 'working' || shown === 'unreachable' || delivering || (shown === 'asking' && id === role.id));
   if (state.roles.some(isBusy)) return;
   team.inBackground(`check ${task.id}`, async () => {
     const rules = rulesFor(task, role, state);

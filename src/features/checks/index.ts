@@ -9,6 +9,7 @@ import { VERIFIERS } from './verifiers.ts';
 export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';
+export { localCheckouts } from './local-checkouts.ts';
 export { runCheck } from './run-check.ts';
 export { hasSection } from './verifiers.ts';
 

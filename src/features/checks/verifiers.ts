@@ -1,7 +1,6 @@
 import { stepMarkOf } from '../../board/system.ts';
 import type { Verifier } from '../../team/live-team.ts';
 import { compareWithBase } from './base-check.ts';
-import { runCheck } from './run-check.ts';
 
 /** A step passes only on a reply that says so. */
 const verdict: Verifier = {
@@ -30,10 +29,9 @@ const sections: Verifier = {
 const commands: Verifier = {
   applies: (rules) => rules.check.length > 0,
   async verify(claim) {
-    const { team, project, task, role, rules, round } = claim;
-    const results = await runCheck(team.runShell.bind(team), project, {
+    const { team, task, role, rules, round } = claim;
+    const results = await team.machineOf(role.host).checkouts.check(role, {
       commands: rules.check,
-      cwd: role.folder,
       // A check runs what the role wrote, so it gets no more say than the role has.
       env: { ...role.env, AGENTTEAM_ROLE: role.id },
       logName: `${task.id}-${round}`,

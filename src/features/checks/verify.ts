@@ -19,8 +19,10 @@ export async function verify(claim: Claim, earlier: Recheck | undefined): Promis
   const { team, project, task, role, rules } = claim;
   const verifiers = team.features
     .flatMap((feature) => feature.verifiers ?? [])
-    .filter((verifier) => verifier.applies(rules, project, task));
+    .filter((verifier) => verifier.applies(rules, project, task))
+    .sort((a, b) => Number(b.first ?? false) - Number(a.first ?? false));
   const whoWorked = watchRoles(claim);
+  await team.machineOf(role.host).checkouts.fetch(role);
   const start = rules.check.length > 0 ? await startingPoint(claim) : null;
   const results = await runInOrder(
     verifiers.filter(({ lands }) => !lands),

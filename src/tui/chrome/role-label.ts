@@ -11,6 +11,7 @@ const LOOKS: Record<RoleState, { mark: string; text: string; colour?: string }> 
   limited: { mark: '$', text: 'limited', colour: 'yellow' },
   error: { mark: '↻', text: 'error', colour: 'red' },
   unknown: { mark: '?', text: 'unknown', colour: 'yellow' },
+  unreachable: { mark: '~', text: 'out of reach', colour: 'red' },
   exited: { mark: '✗', text: 'exited', colour: 'red' },
   stopped: { mark: '·', text: 'stopped' },
 };

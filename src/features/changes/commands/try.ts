@@ -6,6 +6,7 @@ import { isAncestor } from '../../../git/commits.ts';
 import { listed } from '../../../git/files.ts';
 import { currentBranch, type Repository, resolve } from '../../../git/repository.ts';
 import { UserError } from '../../../support/errors.ts';
+import { askYesOrNo } from '../../../support/question.ts';
 import { inert } from '../../../support/text.ts';
 import { withFileLock } from '../../../support/with-file-lock.ts';
 import { defineCommand } from '../../../team/command.ts';
@@ -16,6 +17,7 @@ import { isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
 import { observed } from '../observe.ts';
 import { projectPath, refName, repositoryOf } from '../project.ts';
+import { untrustedHostOf } from '../remote-code.ts';
 import { editsIn, tryLock, tryName } from '../try-worktree.ts';
 import { withShell } from './with-shell.ts';
 
@@ -31,9 +33,10 @@ export const tryCommand = defineCommand({
       .array(z.string())
       .default([])
       .describe('the command and its arguments, after --. One word goes to a shell'),
+    yes: z.boolean().default(false).describe('do not ask before running here a change that was built on a host'),
   }),
   positional: ['change', 'command'],
-  async run({ change, command }, call): Promise<number> {
+  async run({ change, command, yes }, call): Promise<number> {
     const { project } = call;
     const state = await observed(call);
     const request = requireChange(state.board, change);
@@ -48,6 +51,9 @@ export const tryCommand = defineCommand({
       );
     if (command.length === 0 && !process.stdin.isTTY)
       throw new UserError(`A shell needs a terminal. Name a command instead: agentteam try ${seq} -- COMMAND`);
+
+    const host = untrustedHostOf(request, state);
+    if (host && !yes) await requireConsent(seq, host);
 
     const main = await repositoryOf(project);
     const inUse = (): never => {
@@ -71,6 +77,12 @@ export const tryCommand = defineCommand({
   },
   exitCode: (code) => code,
 });
+
+async function requireConsent(seq: string, host: string): Promise<void> {
+  const risk = `${seq} was built on ${host}. Trying it runs its code, and \`setup\`, on this machine with your rights.`;
+  if (!process.stdin.isTTY) throw new UserError(`${risk} Add --yes to do so.`);
+  if (!(await askYesOrNo(`${risk} Go on?`, false))) throw new UserError('Nothing was run.');
+}
 
 async function runIn({ project, folder, env }: Workplace, words: string[], change: string): Promise<number> {
   const [program = process.env.SHELL || 'sh', ...args] = words;
