@@ -46,12 +46,22 @@ async function launch(project: Project, args: string[]): Promise<Client> {
   const began = performance.now();
   let doing: string | null = null;
   const inTime = (): boolean => performance.now() < began + (doing ? BUSY_TIMEOUT_MS : START_TIMEOUT_MS);
-  const followProgress = (): void => {
-    const now = performance.now() > began + QUIET_MS ? startProgress(root) : null;
+  // On a timer, as one attempt to connect waits for as long as the host expects its server.
+  const timer = setInterval(() => {
+    const now = startProgress(root);
     if (now && now !== doing && process.stderr.isTTY) process.stderr.write(`The server is ${now}.\n`);
     doing = now ?? doing;
-  };
+  }, QUIET_MS);
+  try {
+    const client = await launchUntil(root, log, args, inTime);
+    if (client) return client;
+  } finally {
+    clearInterval(timer);
+  }
+  throw new UserError(`The server did not answer in time${doing ? `, and was ${doing}` : ''}. See ${log}.`);
+}
 
+async function launchUntil(root: string, log: string, args: string[], inTime: () => boolean): Promise<Client | null> {
   while (inTime()) {
     const output = openSync(log, 'a');
     const logged = statSync(log).size;
@@ -71,7 +81,6 @@ async function launch(project: Project, args: string[]): Promise<Client> {
     let client: Client | null = null;
     while (!client && host.exitCode === null && host.signalCode === null && inTime()) {
       await sleep(POLL_MS);
-      followProgress();
       client = await connect(root);
     }
     if (client) {
@@ -84,7 +93,7 @@ async function launch(project: Project, args: string[]): Promise<Client> {
       throw new UserError(`The server did not start. ${readFileSync(log).subarray(logged).toString().trim()}`);
     }
   }
-  throw new UserError(`The server did not answer in time${doing ? `, and was ${doing}` : ''}. See ${log}.`);
+  return null;
 }
 
 /** A rival that is starting or stopping answers or ends within moments. One that does neither is not waited for. */

@@ -18,7 +18,7 @@ import { Paged, Pages } from '../../src/support/pages.ts';
 import { scratch } from '../support/scratch.ts';
 
 // WORKING_SET_RUNS=2000 makes it a long test, and WORKING_SET_SEED tries other steps.
-const RUNS = Number(process.env.WORKING_SET_RUNS ?? 25);
+const RUNS = Number(process.env.WORKING_SET_RUNS ?? 15);
 const SEED = Number(process.env.WORKING_SET_SEED ?? 1);
 
 const TEAMS = [

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeYear } from '../bench/year.ts';
@@ -38,7 +38,8 @@ test('old threads leave the working set, can still be found, and come back when 
   await team.role('PM01').waitForPrompt(replyTo(third).slice(team.root.length + 1));
   await team.reaches(third, 'failed');
 
-  rmSync(index, { recursive: true });
+  // The server may write a new one before the folder is empty.
+  renameSync(index, join(team.home, 'index'));
   await expect.poll(() => existsSync(join(index, 'head'))).toBe(true);
   expect((await team.json('archive')).archived.length).toBeGreaterThanOrEqual(TICKETS);
   await expect.poll(async () => (await team.command('show', { ticket: first.id })).archived).toBe(true);

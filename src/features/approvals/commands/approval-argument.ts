@@ -15,7 +15,7 @@ export function requireApproval(state: TeamState, reference: string): Approval &
   if (approval && task) return { ...approval, task };
   const waiting = approvals.map(({ id, summary }) => `\n  ${id}  ${summary}`).join('');
   const rest = waiting
-    ? `If its text or its change was edited, it has a new id. These wait:${waiting}`
+    ? `If its text was edited, or its change has a new commit, it has a new id. These wait:${waiting}`
     : 'Nothing waits for approval.';
   throw new UserError(`There is no approval ${reference}. ${rest}`);
 }
