@@ -1,13 +1,18 @@
 import type { Command as Parser } from 'commander';
+import { MOST_USED } from '../../src/cli/help.ts';
 import { buildProgram, CLI_GROUPS } from '../../src/cli/program.ts';
 import type { Command } from '../../src/team/command.ts';
 import { capitalise, code, table } from './table.ts';
+
+const link = (name: string): string => `[${name}](#${name})`;
 
 const INTRODUCTION = `# Commands
 
 <!-- Made from the command table by npm run reference. Edit the commands, not this page. -->
 
 \`agentteam\` alone is \`agentteam tui\`. Every command finds the project from any folder inside it.
+
+Most people need only these: ${MOST_USED.map(link).join(', ')}.
 
 - Exit codes: 0 done, 1 failed or refused, 2 wrong use.
 - A ticket is named by its id, its file name, its path, or its number: \`002\` is the newest task of that number.
@@ -19,10 +24,7 @@ export function commandsPage(): string {
   const groups = Object.entries(CLI_GROUPS).map(
     ([heading, commands]) => [heading, commands.filter(({ hidden }) => !hidden)] as const,
   );
-  const index = groups.map(([heading, commands]) => [
-    heading,
-    commands.map(({ name }) => `[${name}](#${name})`).join(', '),
-  ]);
+  const index = groups.map(([heading, commands]) => [heading, commands.map(({ name }) => link(name)).join(', ')]);
   const sections = groups.flatMap(([heading, commands]) => [
     `## ${heading} commands`,
     ...commands.map((command) => section(command, parsers.get(command.name) as Parser)),

@@ -10,6 +10,7 @@ import { isPerson } from '../tickets/address.ts';
 import { readBody } from './body.ts';
 import { completeAmong, completion } from './completion/commands.ts';
 import { demo, demoAgent } from './demo.ts';
+import { overview } from './help.ts';
 import { mcp } from './mcp.ts';
 import { review } from './review.ts';
 import { serve } from './serve.ts';
@@ -35,16 +36,14 @@ export function buildProgram(): Program {
     .description('Run a team of coding agents in tiled panes, and route their tickets.')
     .version(version)
     .exitOverride();
-  for (const [heading, commands] of Object.entries(CLI_GROUPS)) {
-    program.commandsGroup(`${heading}:`);
-    for (const command of commands) {
-      const parser = declare(program.command(command.name, { hidden: command.hidden }), command);
-      if ('body' in command.input.shape)
-        parser.option('--body-file <file>', 'read the text from a file, or - for standard input');
-      parser.action(() => run(command, inputOf(parser, command)));
-    }
+  for (const command of Object.values(CLI_GROUPS).flat()) {
+    const parser = declare(program.command(command.name, { hidden: command.hidden }), command);
+    if ('body' in command.input.shape)
+      parser.option('--body-file <file>', 'read the text from a file, or - for standard input');
+    parser.action(() => run(command, inputOf(parser, command)));
   }
-  return program;
+  // Last, because each command inherits the settings that the program has when it is added.
+  return program.configureHelp({ formatHelp: (_, help) => overview(program, help, CLI_GROUPS) });
 }
 
 /** With no command, or only flags of its own, `agentteam` is `agentteam tui`. */

@@ -11,7 +11,7 @@ import { requireTerminal } from './terminal.ts';
 
 export const review = defineCommand({
   name: 'review',
-  summary: 'Read a change, comment on it, and merge it or send it back. Starts the team if need be',
+  summary: 'Read a change, comment on it, and merge it or send it back',
   where: 'anywhere',
   personOnly: true,
   input: z.object({

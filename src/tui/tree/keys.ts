@@ -78,7 +78,7 @@ export const TREE_KEYS: Omit<Binding, 'id'>[] = [
   },
   {
     keys: ['M'],
-    summary: "merge the thread's branch",
+    summary: "merge the change, or the thread's branch",
     run: onTicket((ui, { id }) => openReview(ui, { reference: id, thread: true, merging: true })),
   },
   { keys: ['n'], summary: 'write a new ticket', run: (ui) => newTicket(ui) },

@@ -40,7 +40,7 @@ const input = z.object({
 
 export const merge = defineCommand({
   name: 'merge',
-  summary: "Merge a change, once the result has passed its checks, or the branch of a ticket's thread",
+  summary: "Merge a change, or a thread's branch, if the result passes its checks",
   where: 'files',
   personOnly: true,
   input,
