@@ -7,6 +7,8 @@ export interface RoleStatus {
   name: string | null;
   agent: string;
   model: string | null;
+  /** The other machine on which it runs. */
+  host?: string;
   state: RoleState;
   /** The evidence for the state. */
   why: string;

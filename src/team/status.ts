@@ -16,6 +16,7 @@ export function statusOf(state: TeamState, features: readonly Feature[]): Status
     name: state.project.config.roles[role.id]?.name ?? null,
     agent: role.agent,
     model: role.model,
+    host: state.project.roles.find(({ id }) => id === role.id)?.host,
     state: role.state,
     why: role.why,
     resetsAt: limitEndsAt(role, state.history) ?? undefined,

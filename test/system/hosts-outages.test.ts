@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { teamWithHosts } from '../hosts/team.ts';
+import { FAR_AGENT, teamWithHosts } from '../hosts/team.ts';
+import { HOOKED_AGENT } from '../support/role.ts';
 
 const DEV = { agent: 'far', host: 'big' };
 /** Notes each run, and then waits until the test lets it go on. */
@@ -154,4 +155,32 @@ test('a pool fills its hosts evenly and passes over one that is down, from whose
   const { text } = await team.waitForNotice('for a task that it no longer has');
   expect(team.git('show', `${/agentteam\/\S+/.exec(text)[0]}:late.txt`)).toBe('late');
   expect(team.far('DEV03', 'big').values('started')).toEqual([]);
+});
+
+test('a role on a host hears a message in mid-turn while its link is cut, and reassign takes its very last files', async () => {
+  const team = await teamWithHosts({
+    roles: { DEV01: DEV, DEV02: DEV },
+    config: { agents: { far: { ...HOOKED_AGENT, command: FAR_AGENT.command } } },
+  });
+  const { big } = team.machines;
+  const dev = team.far('DEV01');
+  await team.json('up');
+  await dev.order({ set: { stayWorking: true } });
+  const task = team.drop('ADMIN', 'DEV01', 'Add limiter');
+  await team.waitForReceipt(task);
+
+  const note = await team.command('tell', { role: 'DEV01', text: 'Use a token bucket' });
+  const holdsMessage = async () => (await dev.run('grep -l "token bucket" ai_team/patrol_logs/roles/DEV01/*')).status;
+  await expect.poll(holdsMessage).toBe(0);
+  big.cut();
+  await dev.order({ tool: {} });
+  expect(dev.values('heard')).toEqual([expect.stringContaining('Use a token bucket')]);
+  big.mend();
+  expect(await team.waitForReceipt(note)).toMatchObject({ receipt: 'mid-turn' });
+
+  await team.waitForState('DEV01', 'working');
+  await dev.run('echo last > last.txt');
+  await team.json('reassign', task.id, '--to', 'DEV02');
+  await team.far('DEV02').waitForPrompt('ADMIN-to-DEV02');
+  expect((await team.far('DEV02').run('cat last.txt')).output).toBe('last\n');
 });

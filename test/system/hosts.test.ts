@@ -50,7 +50,7 @@ test('a change is built, checked and merged on a host, which gets nothing else o
   await dev.run('echo made > made.txt && rm old.txt && git status --short > ~/status');
   expect(readFileSync(join(big.home, 'status'), 'utf8')).toBe(' D old.txt\n?? made.txt\n');
   expect((await dev.run(`agentteam diff ${number}`)).output).toContain('+made');
-  expect((await dev.run('agentteam status')).output).toContain('DEV01');
+  expect((await dev.run('agentteam status')).output).toMatch(/DEV01 +far on big/);
   const refused = await dev.run(`agentteam reply ${number}`);
   expect(refused).toMatchObject({ status: 2, output: expect.stringContaining('needs --verdict') });
   const replied = await dev.run(

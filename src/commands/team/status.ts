@@ -18,9 +18,9 @@ export const status = defineCommand({
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },
   print({ roles, attention }) {
-    const table = roles.map(({ id, agent, model, state, resetsAt, paused, ticket }) => [
+    const table = roles.map(({ id, agent, model, host, state, resetsAt, paused, ticket }) => [
       id,
-      model ? `${agent} (${model})` : agent,
+      (model ? `${agent} (${model})` : agent) + (host ? ` on ${host}` : ''),
       state + (resetsAt ? ` until ${formatMoment(resetsAt, Date.now())}` : '') + (paused ? ', paused' : ''),
       ticket ?? '',
     ]);

@@ -32,6 +32,7 @@ export const switchBranch: Preparation = async (team, { role }, entry) => {
   if (!task) return true;
   try {
     await team.machineOf(role.host).checkouts.fetch(role);
+    await fetchSources(team, task, state);
     await team.withGitLock(() => takeUp(team, role, task));
     return true;
   } catch (error) {
@@ -41,6 +42,15 @@ export const switchBranch: Preparation = async (team, { role }, entry) => {
     return false;
   }
 };
+
+/** A task that is taken over from a role on a host gets that role's latest files, or else the last that came back. */
+async function fetchSources(team: LiveTeam, task: Entry, state: TeamState): Promise<void> {
+  const { branches, hasUsedHost } = state.history.of(GitHistory);
+  for (const id of hasUsedHost ? sourcesOf(task, state) : []) {
+    const role = team.runners.get(branches.get(id)?.role ?? '')?.role;
+    if (role) await Promise.allSettled([team.machineOf(role.host).checkouts.fetch(role)]);
+  }
+}
 
 /** Saves what a role did in a turn with no task in hand, so that the person hears of it at once. */
 export function saveAtRest(): Duty {

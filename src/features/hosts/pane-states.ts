@@ -56,6 +56,7 @@ export function stateReader({ sign, clockOffset, tagPrefix }: Reader): (state: u
   const submit = z.object({ id, prompt: hostText, memo: z.unknown() });
   const offer = z.object({ id, text: hostText, summary: hostText, memo: z.unknown() }).nullable();
   const exit = z.object({ cause: hostText, output: hostText, midTurn: z.boolean() }).nullable();
+  // A pane host outlives an upgrade, so a field that is added here must be optional.
   const schema = z.object({
     role: z.string(),
     state: z.enum(STATES),

@@ -94,6 +94,8 @@ export class RemoteMachine implements Machine {
         return answer;
       }),
     );
+    // Files may have been written with no turn to show for it, as by a command left running.
+    this.#fetched.clear();
     await this.panes.join(rpc);
     await rpc.sendRequest(contract.openOutbox);
     this.#showPanes(rpc).catch(logFault);
