@@ -85,7 +85,7 @@ test.each(['claude', 'codex'])(
     await expect.poll(() => model.turns.at(-1).results[2]).toContain('This is kept');
     big.mend();
     await team.reaches(change, 'done');
-    await expect.poll(async () => (await team.status()).usage.tokens).toBeGreaterThan(0);
+    await expect.poll(async () => (await team.status()).usage.tokens?.output).toBeGreaterThan(0);
 
     writeFiles(team.root, { 'mine.txt': 'mine\n' });
     git('add', 'mine.txt');

@@ -37,6 +37,11 @@ class Meter {
 
   follow(state: TeamState): void {
     const { state: shown, since } = this.#runner.view;
+    if (shown === 'unreachable') {
+      // Its host will say when the turn ended, and has the records of what it used meanwhile.
+      this.#due = [0];
+      return;
+    }
     const now = Date.now();
     const working = shown === 'working';
     const goesOn = working || shown === 'asking' || shown === 'unknown';

@@ -16,7 +16,9 @@ export function paneLabels(state: UiState): PaneLabel[] {
   return paneIds(state).map((id, index) => {
     const role = state.snapshot.status.roles[index];
     if (!role) return { id, number: index + 1, name: 'shell' };
-    const detail = oneLine([role.name, role.agent, role.model, role.host && `on ${role.host}`].filter(Boolean).join(' '));
+    const detail = oneLine(
+      [role.name, role.agent, role.model, role.host && `on ${role.host}`].filter(Boolean).join(' '),
+    );
     return { id, number: index + 1, name: id, detail, state: stateLabel(role) };
   });
 }
