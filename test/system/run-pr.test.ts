@@ -44,10 +44,10 @@ test('each item gets a pull request, a dependant is stacked, and a merged one is
   remote.git('update-ref', 'refs/heads/main', merged);
   Object.assign(pulls[1], { state: 'MERGED', mergeCommit: { oid: merged } });
   team.git('merge', '--ff-only', merged);
-  expect((await build(team)).exitCode).toBe(0);
-  expect(await states(team)).toEqual(['published', 'passed', 'published', 'published']);
-  expect(pulls.slice(3).map(({ title, base }) => [title, base])).toEqual([['Add d', 'agentteam/add-c']]);
-  expect(remote.git('ls-tree', '--name-only', pulls[3].head)).toContain('a.txt\nb.txt\nc.txt\nd.txt');
+  // On top of c, d would lack the work of b.
+  await build(team);
+  expect([await states(team), pulls.length]).toEqual([['published', 'passed', 'published', 'waiting'], 3]);
+  expect(JSON.parse(team.read(LIST)).map(({ passes }) => passes)).toEqual([false, true, false, false]);
 });
 
 test('an item whose push is refused keeps its branch, and counts once the person has pushed it', async () => {

@@ -21,7 +21,7 @@ import { PROGRESS_FILE } from './list/file.ts';
 import type { Item, List } from './list/list.ts';
 import { nextItem } from './list/order.ts';
 import { type Obstacle, obstaclesTo } from './obstacles.ts';
-import { changeWithAll, markMerged, openNeeds, publishedAs } from './pull-requests.ts';
+import { changeBelow, markMerged, publishedAs } from './pull-requests.ts';
 import { requestOf, requestTicket, tasksOf } from './request.ts';
 import { setUp } from './start.ts';
 import { trust, trustedList } from './trusted-list.ts';
@@ -86,8 +86,8 @@ function moveOn(team: LiveTeam, state: TeamState, run: BacklogRun, slowly: (work
   const isPublished = (key: string): boolean => publishedAs(run.file, key, state) !== null;
   const isTaken = (key: string): boolean =>
     backlog.isGivenUp(key) || attempts.some((it) => it.key === key) || isPublished(key);
-  const below = (needs: string[]): string | null => (run.pr ? changeWithAll(run.file, needs, state) : null);
-  const item = nextItem(list.items, isTaken, (needs) => below(needs) !== null);
+  const below = (item: Item): string | null => (run.pr ? changeBelow(item, list, state) : null);
+  const item = nextItem(list.items, isTaken, (it) => below(it) !== null);
   const ending = item && (enough(run, attempts.length) ?? overspent(run, state));
   if (attempts.length > 0 && (!item || ending)) return;
   const restUntil = backlog.failedAt + project.config.limits.failure_pause;
@@ -98,8 +98,7 @@ function moveOn(team: LiveTeam, state: TeamState, run: BacklogRun, slowly: (work
   if (!item) endRun(team, run, { cause: 'finished', text });
   else if (ending) endRun(team, run, ending);
   else if (now < restUntil) team.wake(restUntil);
-  else
-    slowly(() => team.withGitLock(() => begin(team, run, list, item, below(openNeeds(item, list.items)) ?? undefined)));
+  else slowly(() => team.withGitLock(() => begin(team, run, list, item, below(item) ?? undefined)));
 }
 
 async function begin(

@@ -7,8 +7,7 @@ import type { LiveTeam } from '../../team/live-team.ts';
 import { type ChangeRecord, GitHistory, observeLive, publishChange, refreshPullRequests } from '../changes/index.ts';
 import { type Checkout, openCheckout } from './checkout.ts';
 import { BacklogHistory, type BacklogRun } from './history.ts';
-import type { Item } from './list/list.ts';
-import { parseList } from './list/list.ts';
+import { type Item, type List, parseList } from './list/list.ts';
 import { withPass } from './list/marks.ts';
 import { trust, trustedList, writeList } from './trusted-list.ts';
 
@@ -24,17 +23,18 @@ export function publishedAs(file: string, key: string, { board, history }: Proje
   return isOpen && board.get(record.change)?.state !== 'cancelled' ? record : null;
 }
 
-/** The one published change that has the work of all these dependencies, for an item to be stacked on. */
-export function changeWithAll(file: string, needs: string[], state: ProjectState): string | null {
-  const { records } = state.history.of(GitHistory).changes;
-  const stackOf = (id: string | undefined): string[] => (id ? [id, ...stackOf(records.get(id)?.after)] : []);
-  const ids = needs.map((key) => publishedAs(file, key, state)?.change ?? '');
-  return ids.find((id) => id && ids.every((other) => stackOf(id).includes(other))) ?? null;
-}
-
-/** The keys of an item's dependencies that are not marked. */
-export function openNeeds({ needs }: Item, items: Item[]): string[] {
-  return needs.filter((need) => !items.some(({ key, done }) => key === need && done));
+/** The published change on which an item can be stacked: that of a dependency which itself depends on all the others. */
+export function changeBelow({ needs }: Item, { name, items }: List, state: ProjectState): string | null {
+  const byKey = new Map(items.map((item) => [item.key, item]));
+  for (const key of needs) {
+    const published = !byKey.get(key)?.done && publishedAs(name, key, state);
+    if (!published) continue;
+    // A set's iterator also visits what is added on the way.
+    const builtOn = new Set([key]);
+    for (const each of builtOn) for (const need of byKey.get(each)?.needs ?? []) builtOn.add(need);
+    if (needs.every((need) => builtOn.has(need))) return published.change;
+  }
+  return null;
 }
 
 /** Pushes an item's change and opens its pull request. Returns where it is, or null if it changed nothing. */

@@ -5,16 +5,15 @@ export function byPriority(items: Item[]): Item[] {
   return items.toSorted((a, b) => a.priority - b.priority);
 }
 
-/** The first unfinished item that is neither skipped nor taken, and whose dependencies all pass, or will do as they are. */
+/** The first unfinished item that is neither skipped nor taken, and whose dependencies all pass, unless it `canStack`. */
 export function nextItem(
   items: Item[],
   isTaken: (key: string) => boolean,
-  willDo: (unmarked: string[]) => boolean = () => false,
+  canStack: (item: Item) => boolean = () => false,
 ): Item | undefined {
   const done = new Set(items.filter((item) => item.done).map(({ key }) => key));
-  return byPriority(items).find(({ key, needs, skipped }) => {
-    if (done.has(key) || skipped || isTaken(key)) return false;
-    const unmarked = needs.filter((need) => !done.has(need));
-    return unmarked.length === 0 || willDo(unmarked);
+  return byPriority(items).find((item) => {
+    if (item.done || item.skipped || isTaken(item.key)) return false;
+    return item.needs.every((need) => done.has(need)) || canStack(item);
   });
 }
