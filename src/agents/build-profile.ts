@@ -128,7 +128,7 @@ function screenRulesOf({
     input,
     spent,
     background,
-    // A dialog counts before all else, and the agent's own signs count before a guess at its work.
+    // Order matters: the `dialog` pattern first, then the named rules, then `limit` and `working`.
     rules: [...short('asking', dialog), ...named, ...short('limited', limit), ...short('working', working)],
   };
 }

@@ -17,7 +17,7 @@ export interface BoxRules {
   column: number;
   /** Matches what an empty box shows. It counts only while the cursor is before it. */
   placeholder?: string;
-  /** Matches what is drawn among the text but is none, such as a frame. It is read as blank. */
+  /** Matches what is drawn in the box but is not text, such as a frame. It is read as blank. */
   decoration?: string;
   /** Matches a mode, on the last row of a `bar`, in which the box takes no prompt. */
   closed?: string;

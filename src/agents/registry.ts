@@ -45,7 +45,7 @@ export function profileFor(name: string, entries: Record<string, AgentEntry>): P
     throw new UserError(`There is no agent ${name}. ${suggest(name, [...BUILT_IN_AGENTS, ...Object.keys(entries)])}`);
   }
   const shipped = (builtIn && SHIPPED.get(builtIn)?.()) || {};
-  // Our advice on installing is for our command.
+  // The built-in install hint does not apply to a command that the user has replaced.
   const base = own?.command ? { ...shipped, install: undefined } : shipped;
   return buildProfile(mergeEntries(base, own ?? {}), builtIn && ADAPTERS[builtIn]);
 }

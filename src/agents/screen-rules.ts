@@ -84,7 +84,7 @@ export function screenReader(rules: ScreenRules): (screen: Screen, now: number) 
     if (rule) {
       const why = explain(rule, subject);
       const state = rule.state === 'error' && spent.test(why) ? 'limited' : rule.state;
-      // The report of an error outlasts it, into a menu that the person opens.
+      // The agent goes on reporting its last error even while the person has a menu open.
       if (state === 'error' && rules.seesBox && !box) return { state: 'unknown', box, why: noBox };
       return { state, box: hidesBox(rule) ? null : box, why };
     }

@@ -63,7 +63,7 @@ export function hostPid(root: string): number | null {
   }
 }
 
-/** `absent` may pass. Null will not: a sandbox forbids the socket, or the other end does not answer. */
+/** `absent` is worth a retry. Null is not: a sandbox forbids the socket, or the other end does not answer. */
 async function reach<Hello>(root: string, name: SocketName): Promise<Client<Hello> | 'absent' | null> {
   const socket = createConnection(runtimeFile(root, name));
   try {

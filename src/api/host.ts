@@ -40,7 +40,10 @@ export const replaceServer: Request<{ command: string[] }, void> = { method: 're
 export interface Submit<Memo = unknown> {
   id: string;
   prompt: string;
-  /** A state that counts as rest for this once: a limit or error that may be over, or a screen vouched for. */
+  /**
+   * A state to treat as idle this once: a limit or error that may be over, or an unknown screen that the person
+   * released.
+   */
   despite?: 'limited' | 'error' | 'unknown';
   memo: Memo;
 }
@@ -84,7 +87,7 @@ export interface AgentProcess {
   pid: number;
   tag: string;
   startedAt: number;
-  /** From the server that started it, unread. */
+  /** Data from the server that started it, which the host keeps and never reads. */
   memo: unknown;
   /** Set when it has ended by itself. `output` is the end of its screen. */
   exit: { cause: string; output: string; midTurn: boolean } | null;
@@ -142,7 +145,7 @@ export interface Joined {
   layout: SavedLayout;
 }
 
-/** A server's first word. `shell` is what the person's own panes run. */
+/** A server's first request. `shell` is what the person's own panes run. */
 export const join: Request<{ protocol: number; layout: SavedLayout; shell: Program }, Joined> = { method: 'join' };
 
 export interface RoleSlot {

@@ -23,6 +23,6 @@ export function saveLook({ project, usage }: Status): void {
   try {
     writeFileSync(stateFile(project, 'seen'), JSON.stringify(look));
   } catch {
-    // The next summary then tells of more than it needs to.
+    // If the write fails, the next summary only covers more than it needs to.
   }
 }

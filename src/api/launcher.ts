@@ -38,7 +38,10 @@ export function loadWhole(root: string, load: (root: string) => Project): Projec
   return project;
 }
 
-/** Starts a project's host in the background, and connects once its server, or that of a rival that won the lock, answers. */
+/**
+ * Starts a project's host in the background, and connects once its server, or that of another host that won the lock,
+ * answers.
+ */
 async function launch(project: Project, args: string[]): Promise<Client> {
   const { root } = project;
   prepareLogs(project.workspace);
@@ -84,7 +87,7 @@ async function launchUntil(root: string, log: string, args: string[], inTime: ()
       client = await connect(root);
     }
     if (client) {
-      // One of ours that is slow to start could otherwise take the lock after the rival's `down`.
+      // If ours is slow to start, it could otherwise take the lock after the other host's `down`.
       if (client.server.host !== host.pid) host.kill('SIGKILL');
       return client;
     }
@@ -96,7 +99,7 @@ async function launchUntil(root: string, log: string, args: string[], inTime: ()
   return null;
 }
 
-/** A rival that is starting or stopping answers or ends within moments. One that does neither is not waited for. */
+/** Another host that is starting or stopping answers or ends within moments. One that does neither is not waited for. */
 async function refuseIfOutOfReach(root: string): Promise<void> {
   const host = await connectHost(root);
   host?.close();

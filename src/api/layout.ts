@@ -17,7 +17,7 @@ export interface Layout {
 
 export const INITIAL_LAYOUT: Layout = { preset: 'tiled', order: [], shape: null, treeWidth: null };
 
-/** No role's id begins so. */
+/** No role's id begins with this. */
 export const SHELL_PREFIX = ':shell';
 
 export function isShell(id: string): boolean {
@@ -39,7 +39,7 @@ export function withPanes(layout: Layout, ids: string[]): Layout {
 
 function without(layout: Layout, id: string): Layout {
   const { order, shape } = layout;
-  // With fewer slots than panes, no slot is any one pane's.
+  // With fewer slots than panes, which pane is in which slot varies, so no slot belongs to one pane.
   const ownsSlot = shape && order.length > 1 && slotCount(shape) === order.length;
   return {
     ...layout,

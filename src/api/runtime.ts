@@ -10,7 +10,7 @@ export const LOCK_TAKEN = 3;
 /** The host's socket, or the server's. */
 export type SocketName = 'host' | 'sock';
 
-/** Socket paths longer than this are cut without a word. */
+/** Socket paths longer than this are silently truncated. */
 const LONGEST_SOCKET_PATH = 103;
 
 /** The private folder that holds each server's socket and lock. Unlike XDG_RUNTIME_DIR it outlives a login. */

@@ -1,7 +1,7 @@
 import type { Status } from './status.ts';
 import type { NearMissSummary, TicketSummary } from './tickets.ts';
 
-/** All that an attached client shows, but the inside of panes. */
+/** All that an attached client shows, except the inside of panes. */
 export interface Snapshot {
   status: Status;
   /** The working set, without what is archived. */

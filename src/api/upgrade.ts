@@ -15,7 +15,7 @@ export async function upgrade(root: string, load: (root: string) => Project): Pr
   try {
     const protocol = host?.server.protocol ?? 0;
     if (host?.server.stopping || protocol > HOST_PROTOCOL || !(host || server)) return;
-    // A host that started between our two looks is no first release.
+    // The first release had no host. One that started between our two checks must not be mistaken for that.
     if (!host && server?.server.host) return;
     if (protocol === HOST_PROTOCOL && server && !isOlder(server.server)) return;
     if (!canStart(root, load, server)) return;
@@ -46,7 +46,7 @@ function canStart(root: string, load: (root: string) => Project, server: Client 
 
 async function agreesToRestart(theirs: string | undefined, server: Client | null): Promise<boolean> {
   const status = await server?.rpc.sendRequest(contract.status).catch(() => null);
-  // The person is not asked to end work that we cannot tell them about.
+  // Without a status we cannot say which roles are in mid-turn, so the person is not asked to restart them.
   if (server && !status) return false;
   const busy = status?.roles.filter(({ state }) => state === 'working' || state === 'asking') ?? [];
   console.error(

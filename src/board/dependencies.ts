@@ -10,7 +10,7 @@ export function linkDependencies(board: Board, catalogue: Catalogue): void {
       const tasks = named.filter(({ kind }) => kind === 'task');
       const found = new Set((tasks.length > 0 ? tasks : named).map((entry) => current(entry.replyTo ?? entry)));
       found.delete(task);
-      // A number that was handed down also fits the parent, which cannot be what is meant.
+      // A task may share its parent's number, and a dependency on that number cannot mean the parent.
       if (found.size > 1 && task.parent) found.delete(task.parent);
       if (found.size === 0)
         task.warnings.push(`it depends on "${text}", which names no other task here, so it does not wait`);

@@ -32,11 +32,13 @@ export interface Entry {
   searches: Search[];
   /** The role that it was given to. Null for a broadcast. */
   holder: string | null;
-  /** Set by an amendment on a task that is being checked, or whose step waits for approval. The plan reports it. */
+  /**
+   * Set by a feature's `amend` on a task that is being checked, or whose step waits for approval. The plan reports it.
+   */
   pending: { reason: 'approval' | 'check' | 'held'; detail: string } | null;
-  /** Set by an amendment on a reply that failed its check. It reaches nobody. */
+  /** Set by a feature's `amend` on a reply that failed its check. It reaches nobody. */
   withheld: boolean;
-  /** Set by an amendment on a repair task: the id of the task that it continues, whose place in hand it takes. */
+  /** Set by a feature's `amend` on a repair: the id of the task that it replaces as its role's current task. */
   continues: string | null;
 }
 

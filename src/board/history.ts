@@ -107,7 +107,7 @@ function restore(fold: Fold, pages: Pages, path: string, saved: Fields | undefin
   }
 }
 
-/** It goes by their looks, so that it needs no knowledge of the event's type. */
+/** It matches anything shaped like a ticket's id, so that it needs no knowledge of the event's type. */
 function visitIds(value: unknown, visit: (id: string) => void): void {
   if (typeof value === 'string' && TICKET_ID.test(value)) visit(value);
   else if (typeof value === 'object' && value !== null)

@@ -5,7 +5,7 @@ import { isUnfinished } from './entry.ts';
 import { nearMissesOf } from './near-misses.ts';
 import type { Records } from './records.ts';
 
-/** What keeps the tickets that are already in a folder from going out as new. */
+/** The event that keeps the tickets which are already in a folder from being delivered as new. */
 export function preexistingTickets(records: Records, now: number): Extract<TicketEvent, { type: 'stock' }> {
   const today = localDate(now);
   const entries = [...records.board.values()];
@@ -15,7 +15,7 @@ export function preexistingTickets(records: Records, now: number): Extract<Ticke
     delivered: entries.filter(({ kind }) => kind !== 'task').map(({ id, ticket }) => ({ id, digest: ticket.digest })),
     held: [
       ...entries.filter((entry) => isUnfinished(entry) && entry.ticket.date < today).map(({ id }) => id),
-      // Mending an old task's name must not set it running either.
+      // Correcting an old task's name must not get it delivered either.
       ...old.flatMap(({ likely }) => (likely && !likely.includes(today) ? basename(likely, '.md') : [])),
     ],
     misnamed: old.map(({ path }) => basename(path)),

@@ -5,7 +5,7 @@ import type { Board, Entry } from './entry.ts';
 import { seqOf } from './search-keys.ts';
 import { statedVerdict } from './state.ts';
 
-/** How far back among one number's tickets a mirror is sought. Only a flood of files has more. */
+/** How many earlier tickets with the same number to search for the task being answered. Only a flood has more. */
 const REACH = 200;
 
 /** Decides which tickets are tasks, replies and notes, and links each message to what it answers. */
@@ -39,7 +39,7 @@ function kindOf(entry: Entry, earlier: Entry[]): Kind {
   return promptedBy(entry, earlier) ? 'note' : 'task';
 }
 
-/** By a reference, then the mirror, then the one task of that number on another day. */
+/** Tries a stated reference, then the same number with the roles swapped, then that number on another day. */
 function taskOf(reply: Entry, earlier: Entry[], catalogue: Catalogue): Entry | undefined {
   const { references, inReplyTo, number, seq, tail, date } = reply.ticket;
   const fits = (other: Entry): boolean => other.kind === 'task' && mirrors(reply, other);
@@ -51,7 +51,7 @@ function taskOf(reply: Entry, earlier: Entry[], catalogue: Catalogue): Entry | u
     const task = best(texts.flatMap((text) => catalogue.meantBy(reply, text, fits)));
     if (task) return task;
   }
-  // What says that it answers a message answers no task.
+  // A ticket that says it answers a reply or a note is not a reply to a task.
   if (inReplyTo && catalogue.meantBy(reply, inReplyTo, (other) => mirrors(reply, other)).length > 0) return undefined;
   const mirror = best(earlier.filter(fits)) ?? catalogue.byNumber.get(number)?.slice(0, REACH).find(fits);
   if (mirror || promptedBy(reply, earlier)) return mirror;

@@ -12,7 +12,10 @@ export function statedVerdict({ verdict, status }: Ticket): Verdict | null {
   return verdict ?? status?.verdict ?? null;
 }
 
-/** Evidence ranks: the closed folder, the latest reply, the task's own status, and last whether it was delivered. */
+/**
+ * In order of precedence: the closed folder, the latest reply, the task's own status, and last whether it was
+ * delivered.
+ */
 export function outcomeOf(task: Entry): Outcome {
   if (task.successor) return { state: 'superseded', verdict: null };
   const reply = task.replies.findLast(({ kind, settled }) => kind === 'reply' && settled);

@@ -14,7 +14,7 @@ class Forest {
   top(entry: Entry): Entry {
     let top = entry;
     for (let next = this.#towardsTop.get(top); next; next = this.#towardsTop.get(top)) top = next;
-    // The way is shortened, or a chain of parents would cost its length squared.
+    // Path compression: without it, a chain of parents would cost its length squared.
     for (let at = entry; at !== top; ) {
       const next = this.#towardsTop.get(at) ?? top;
       if (next !== top) this.#towardsTop.set(at, top);
@@ -49,7 +49,7 @@ export function linkThreads(board: Board, catalogue: Catalogue, history: History
     if (hung) entry.parent = current(parent);
     return hung;
   };
-  // What writers state comes first, so that no guess of ours can stand in its way.
+  // Stated links are made first, so that no inferred link can displace one.
   for (const entry of board.values()) if (!entry.replyTo) under(entry, statedParent(entry, catalogue));
   const keyed = new Map<string, Entry[]>();
   const numbered = new Map<string, Entry[]>();

@@ -143,7 +143,7 @@ async function nestedRepositories(indexed: Repository, alsoUntracked: boolean): 
   ].filter((path) => !submodules.has(path) && tryStat(join(indexed.top, path, '.git'))?.isDirectory());
 }
 
-/** Returns whether git had anything to say, as it has about a nested repository. */
+/** Returns whether git printed a warning, as it does about a nested repository. */
 async function addAll(indexed: Repository, tries = TRIES): Promise<boolean> {
   try {
     // A file that cannot be read, or a nested repository with no commit, must not cost us all the rest.

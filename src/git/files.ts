@@ -37,7 +37,7 @@ export async function writeChanges(repository: Repository, files: FileChange[], 
   });
 }
 
-/** Git overwrites ignored files without a word, and goes on past a folder that it may not write in. */
+/** Git silently overwrites ignored files, and goes on past a folder that it may not write in. */
 export function requireRoom({ top }: Repository, files: FileChange[]): void {
   const leaving = new Set(files.filter(({ status }) => status === 'deleted').map(({ path }) => path));
   const inTheWay = files

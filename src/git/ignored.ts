@@ -6,8 +6,8 @@ import { type Repository, scope, withPrivateIndex, withTemporaryFolder } from '.
 import { fields, git, withEnv } from './run.ts';
 import type { FileChange } from './trees.ts';
 
-// No checkpoint holds an ignored file, so one that comes into sight looks new: when `.gitignore` stops naming it, or
-// when its folder is renamed. It is the person's all the same, and must be neither deleted nor committed.
+// No checkpoint holds an ignored file, so it looks new when `.gitignore` stops naming it, or when
+// its folder is renamed. It is the person's all the same, and must be neither deleted nor committed.
 
 /** An ignored file or folder. Its identity goes with it when it is moved. A folder has no size. */
 export type IgnoredEntry = [path: string, identity: string, size?: number];

@@ -15,7 +15,7 @@ export function copiesIn(box: InputBox | null, prompt: string): number {
   return holdsExactly(box, prompt.repeat(copies)) ? copies : 0;
 }
 
-/** Whether any telling part of our prompt is still in the box. */
+/** Whether our prompt is still in the box, alone or among other text. */
 export function mentions(box: InputBox | null, prompt: string): boolean {
   return holdsExactly(box, prompt) || squeeze(box?.text ?? '').includes(squeeze(prompt));
 }

@@ -8,7 +8,7 @@ const RETRY = { afterMs: 3000, times: 3 };
 
 /** Stops an agent's turn, and returns whether it was in one. A dialog gets no key, as that would answer it. */
 export async function interrupt(role: RolePane): Promise<boolean> {
-  // What the agent took just now, it might never act on.
+  // Taken back first: an agent that takes a message just as it is interrupted might never act on it.
   role.mailbox.withdraw();
   if (!(await press(role))) return false;
   // Of an agent that we cannot read, output is no proof that the turn goes on.

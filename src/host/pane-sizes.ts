@@ -32,7 +32,7 @@ export class PaneSizes {
 
   update(): void {
     const writers = this.#viewers.filter(({ readOnly }) => !readOnly);
-    // Later ones win, so an onlooker sizes only the panes that nobody else shows.
+    // Later ones win, so a read-only client sizes only the panes that nobody else shows.
     const ranked = [...writers, ...this.#viewers.filter(({ readOnly }) => readOnly)].reverse();
     const sizes = new Map(ranked.flatMap(({ view }) => Object.entries(view.sizes)));
     for (const [id, { cols, rows }] of sizes) this.#paneOf(id)?.resize(cols, rows);

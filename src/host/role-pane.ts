@@ -41,7 +41,7 @@ const OUTPUT_LINES = 3;
 interface RolePaneEvents {
   /** The server must hear of this at once. */
   change: [];
-  /** Only times have moved, which can wait. */
+  /** Only timestamps have changed, so the server can be told later. */
   activity: [];
 }
 

@@ -6,7 +6,7 @@ const STARTUP_MS = 20_000;
 /** A program that has printed nothing at all gets this long to begin. */
 const SILENT_START_MS = 3000;
 
-/** One program's way from its launch to its first rest. */
+/** Follows one program from its launch until it is first at rest. */
 export class Startup {
   /** It has been at rest. */
   ready = false;
@@ -14,7 +14,7 @@ export class Startup {
   #settled = false;
   readonly #at = Date.now();
 
-  /** It showed a trust or login dialog, and has not come out at the other side. */
+  /** It showed a trust or login dialog, and has not been at rest since. */
   get inDialog(): boolean {
     return this.#sawDialog && !this.ready;
   }

@@ -35,7 +35,7 @@ export async function submitPrompt(role: RolePane, submission: Submission): Prom
   const attempt: Attempt = {
     ...submission,
     role,
-    // What we typed goes with the program that we typed it into.
+    // If the program has ended, our text is gone too.
     look: () => (role.startup === startup ? role.look() : { state: 'exited', box: null, why: '' }),
     atRest: (state) => state === 'idle' || state === submission.despite,
   };
@@ -83,7 +83,7 @@ function claimBoth({ role, prompt, look }: Attempt, earlier: string): void {
   role.unsent = null;
 }
 
-/** An agent that is short of CPU may never echo within a second, so each miss gets it longer. */
+/** An agent that is short of CPU may never echo within a second, so it gets longer after each miss. */
 function echoPatience({ misses }: RolePane): number {
   return PATIENCE_MS * 2 ** Math.min(misses, 2);
 }

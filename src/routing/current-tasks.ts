@@ -6,7 +6,7 @@ import type { PlanInput } from './plan-input.ts';
 import { startsTurn } from './wants.ts';
 
 /**
- * Each role's task in hand. One that waits on its children or on a question does not count, nor one that it was
+ * Each role's task in hand. One that waits on its children or on a question does not count, nor one that the role was
  * reminded of in vain. A repair takes the place of the task that it continues.
  */
 export function currentTasks({ board, history }: Pick<PlanInput, 'board' | 'history'>): Map<string, Entry> {

@@ -2,7 +2,7 @@ import type { PlanInput, Waiting } from './plan-input.ts';
 import type { Pending } from './queue.ts';
 import { wantOf } from './wants.ts';
 
-/** How a message that should not wait for the end of a turn gets on. `role` is set if it can be handed over now. */
+/** The state of a message that should not wait for the end of a turn. `role` is set if it can be handed over now. */
 export interface MidTurn {
   role: string | null;
   waiting: Waiting;

@@ -100,7 +100,7 @@ function endings(entry: Entry, role: string): string[] {
   }
 }
 
-/** One ending does for several tickets if they are all results, or if only the last asks for anything. */
+/** One closing instruction serves for several tickets if they are all results, or if only the last asks for anything. */
 function sharedEndings(entries: Entry[], role: string): string[] {
   const wants = entries.map((entry) => wantOf(entry, role));
   if (wants.every((want) => want === 'result')) return ['and act on those results'];

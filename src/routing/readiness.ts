@@ -3,7 +3,7 @@ import type { Entry } from '../board/entry.ts';
 import { past } from '../support/time.ts';
 import { type PlanInput, type RoleView, TYPING_GRACE_MS, type Waiting } from './plan-input.ts';
 
-/** No role is left alone for longer after a prompt that failed. */
+/** The longest wait before a prompt that failed is tried again. */
 const LONGEST_HOLD_MS = 60_000;
 
 const PHRASES: Record<Exclude<RoleState, 'idle'>, string> = {

@@ -12,7 +12,7 @@ interface Context {
   board: Board;
 }
 
-/** The rules for a task in a role's hands: the role's own, and on top of them its step's. */
+/** The rules for a task that a role has: the role's own, and on top of them its step's. */
 export function rulesFor(task: Entry, role: Role, context: Context): Rules {
   const step = stepOf(task, context);
   if (!step) return role;

@@ -19,7 +19,7 @@ interface Fold extends Records {
   inHand: string[];
 }
 
-/** The server's eye on the ticket folder. */
+/** Reads the ticket folder into a board, for the server. */
 export class BoardReader {
   readonly #set: WorkingSet;
   #last: Fold | null = null;

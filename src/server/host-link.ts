@@ -28,7 +28,7 @@ export class HostLink extends EventEmitter<{ state: [now: contract.PaneState]; o
     const { workspace, root } = project;
     const env = paneEnvironment(project);
     const shell = { command: [process.env.SHELL || '/bin/sh'], cwd: root, env };
-    // What the host sends right after its answer may be read before we have gone on from that.
+    // Notifications that follow the host's answer may be handled before the code after our `await` runs.
     const early: contract.PaneState[] = [];
     this.rpc.onNotification(contract.paneStates, (states) => early.push(...states));
 

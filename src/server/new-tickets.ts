@@ -57,7 +57,7 @@ export function retainNumbers(): Duty {
   };
 }
 
-/** A call takes only so many arguments. */
+/** In batches, since a spread call has a limit on its number of arguments. */
 export function recordInBatches(team: LiveTeam, events: JournalEvent[]): void {
   for (let start = 0; start < events.length; start += BATCH) team.record(...events.slice(start, start + BATCH));
 }

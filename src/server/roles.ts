@@ -91,7 +91,7 @@ export class Roles {
     for (const [id, { outdated, runner }] of this.#supervisors) {
       if (!outdated) continue;
       const { view } = runner;
-      // The new settings may be the very cure for an error, such as a model's name.
+      // A role in an error restarts too, since the new settings, such as a model's name, may be the fix.
       const resting = view.state === 'idle' || view.state === 'error';
       const free = view.state === 'exited' || view.state === 'stopped' || (resting && !boxTaken(view, Date.now()));
       if (free) void this.#team.restart(id, { fresh: false });

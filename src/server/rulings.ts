@@ -54,7 +54,7 @@ function needsPin(task: Entry, { history: { tickets } }: TeamState): boolean {
   return matters && isUnfinished(task) && !tickets.pins.has(task.id);
 }
 
-/** A task that is finished, and whose sender has heard so, is past the reach of a new rule. */
+/** A task that is finished, and whose sender has heard so, does not fall under a rule that is added later. */
 function isAtStake(task: Entry, { history }: TeamState): boolean {
   if (task.kind !== 'task' || task.ticket.archived || task.continues || task.successor) return false;
   if (isUnfinished(task) || task.state === 'blocked') return true;

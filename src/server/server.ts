@@ -19,7 +19,7 @@ const CHECK_MS = 1000;
 /** The server of a host that was killed ends by itself, as soon as it gets to run. */
 const PREDECESSOR_WAIT_MS = 20_000;
 
-/** Runs a project's server, for the host that started this process, until it is told to stop or to make way. */
+/** Runs a project's server, for the host that started this process, until it is told to stop or is replaced. */
 export async function runServer(root: string): Promise<void> {
   const rpc = new Connection(new Socket({ fd: HOST_DESCRIPTOR }));
   // Without a host there are no agents. Nothing is journaled, so the next start recovers as after any kill.

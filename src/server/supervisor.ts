@@ -61,7 +61,7 @@ export class Supervisor {
     const { process, state } = this.pane.state;
     if (runner.role.agent === EXTERNAL || !(process || state === 'exited')) return false;
     const team = this.#team.store.getState();
-    // Not what it was started with: a new release may word its instructions anew, and that restarts nobody.
+    // Today's settings, not those of its launch: a new release may reword the instructions, and must restart nobody.
     this.settings = settingsOf(team, runner.role.id);
     if (!process) return true;
 

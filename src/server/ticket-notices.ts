@@ -18,7 +18,7 @@ import type { NearMiss } from '../tickets/ticket.ts';
 const DEPENDENCY = 'dependency:';
 const LATE = 'late:';
 
-/** Tells a role, once, of the files of its that cannot be routed. It may mend them itself until its turn ends. */
+/** Tells a role, once, which of its files cannot be routed. It may fix them itself until its turn ends. */
 export const reportNearMisses: Duty = (team, state) => {
   const { project, history, listing } = state;
   const untold = nearMissesOf(state).filter(
@@ -62,7 +62,7 @@ export function awaitsClosingNote(task: Entry, { tickets }: History): boolean {
   const { id, kind, ticket, holder } = task;
   if (kind !== 'task' || !ticket.status || ticket.archived || tickets.closed.has(id) || !isClosedInPlace(task))
     return false;
-  // One that was born finished is no news to anyone.
+  // A task that was already finished when it was first seen is not reported.
   return holder !== null || (isPerson(ticket.to) && tickets.seen.get(id)?.open === true);
 }
 
@@ -85,7 +85,7 @@ export const reportStuckDependencies: Duty = (team, state) => {
   for (const key of stale) team.record({ type: 'dismissed', key });
 };
 
-/** Tells the person of words of theirs that a role did not get before it finished the task, until it has them. */
+/** Tells the person when a role finished its task before their note reached it. The notice goes once it has. */
 export const reportLateWords: Duty = (team, { board, history }) => {
   const keys = new Set<string>();
   for (const note of board.values()) {

@@ -146,6 +146,6 @@ export async function send(team: LiveTeam, runner: RoleRunner, message: Message)
 
 function holdOff(team: LiveTeam, runner: RoleRunner, time: number, detail: string): void {
   runner.heldOff = { until: Date.now() + time, detail };
-  // The team has one alarm, and an earlier one would take this one's place.
+  // The team has only one wake-up timer, and an earlier request would replace this one.
   setTimeout(() => team.wake(), time + 1).unref();
 }

@@ -63,7 +63,7 @@ export interface LiveTeam {
 
 export type { CheckResult };
 
-/** A role's word that a task is done. */
+/** A role's claim that a task is done. */
 export interface Claim {
   team: LiveTeam;
   project: Project;
@@ -122,7 +122,7 @@ export interface FeatureWork {
 export interface Feature extends ProjectPart, BoardPart {
   /** Reasons to keep a ticket back. */
   holds?: Hold[];
-  /** What must be true before a role's word that a task is done counts. */
+  /** What must be true before a role's claim that a task is done counts. */
   verifiers?: Verifier[];
   /** Whether it has more to do about a ticket whose thread is finished. The board then goes on listing that thread. */
   keeps?(entry: Entry, state: TeamState): boolean;

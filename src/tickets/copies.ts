@@ -7,7 +7,7 @@ import { itemsIn } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
 // Each ticket that someone has yet to act on has a copy in the state folder. So its loss is noticed, even with the
-// server down, and can be made good. The copies are never read as tickets.
+// server down, and can be undone. The copies are never read as tickets.
 
 export interface Copy {
   id: string;

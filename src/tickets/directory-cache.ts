@@ -55,7 +55,7 @@ export class DirectoryCache {
     for (const [folder, directory] of directories) this.#replace(folder, directory);
   }
 
-  /** Takes a watcher's word that a file may have come or gone. */
+  /** Notes a watcher's event: a file may have been added or removed. */
   hint(path: string): void {
     const folder = this.#folderOf(path);
     if (this.#directories.has(folder) && placeOf(folder) === 'live')
@@ -142,7 +142,7 @@ export class DirectoryCache {
     if (listed.length - others.length === aside.size) return new Set(others);
     const present = new Set(listed);
     for (const name of [...aside.keys()]) if (!present.has(name)) this.#remove(folder, name);
-    // Each that is gone has brought the rest of its thread back.
+    // Reporting a missing file brings the rest of its thread back into memory.
     return new Set(listed.filter((name) => !aside.has(name)));
   }
 

@@ -82,7 +82,7 @@ export class TicketFolder {
     return { directories: this.#directories.directories, roles: this.#roles };
   }
 
-  /** Takes a watcher's word that a file has come, gone or been rewritten. */
+  /** Notes a watcher's event: a file was added, removed or rewritten. */
   hint(path: string): void {
     this.#directories.hint(path);
     this.suspect(path);

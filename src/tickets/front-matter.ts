@@ -30,7 +30,7 @@ export function splitFrontMatter(text: string): FrontMatter {
   }
   const source = text.slice(start, start + closing.index);
   const { fields, warnings } = readFields(source);
-  // Prose between two rules is no front matter, and must not vanish.
+  // Prose between two `---` lines is not front matter, and must not vanish.
   if (source.trim() && Object.keys(fields).length === 0) return { fields, body: text, warnings };
   return { fields, body: text.slice(start + closing.index + closing[0].length), warnings };
 }

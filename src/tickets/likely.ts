@@ -16,7 +16,7 @@ export interface Guess {
   certain: boolean;
 }
 
-/** Mends a name. `today` stands in for a date that is missing or impossible. */
+/** Corrects a name. `today` stands in for a date that is missing or impossible. */
 export function likelyName(fileName: string, roles: readonly string[], today: string): Guess | null {
   const [, word = '', spelt, seq, before = '', after] = LOOSE.exec(cleaned(fileName)) ?? [];
   const [sender, rest] = after ? [before, after] : twoRoles(before, roles);

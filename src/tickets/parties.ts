@@ -43,7 +43,10 @@ export function partiesOf(parts: NameParts, stated: Stated, roles: readonly stri
   return odd ? { cause: `"${odd}" is not one role's address` } : parties;
 }
 
-/** Whether a ticket of this name may have other parties, or another audience, in one team than in the other. */
+/**
+ * Whether a ticket of this name may have other parties, or other recipients of a broadcast, in one team than in the
+ * other.
+ */
 export function dependsOnTeam(parts: NameParts, one: readonly string[], other: readonly string[]): boolean {
   const { before, after } = parts;
   if (after === null || isUnaddressed(parts) || prefixesOf(after).some(isBroadcast)) return true;

@@ -5,12 +5,12 @@ const NUMBERED = new RegExp(`^(?:(task|report|issue|review)-)?(?:(${DATE})-)?(${
 const BARE_NUMBERS = new RegExp(`^#?${SEQ}(?:[\\s,，、;]+#?${SEQ})*$`);
 const NOTHING = /^(?:(?:none|no|nothing|null|nil|n\/?a|false)\b|无|没有|[-–—~]$)/i;
 const DEPENDS = /(?<!no longer |not |不再?|无)(?:\bdepends[ _]on|\bblocked[ _]by|依赖于?)[\s:：*`[]*(?=task-)/iu;
-/** A ticket with more is no ticket that a person wrote, and each costs a look-up on every fold. */
+/** No real ticket has more references than this, and each costs a look-up on every fold. */
 const MOST = 100;
 
 /** A way of naming a ticket, taken apart. */
 export interface Reference {
-  /** It without folder and extension. */
+  /** The reference without its folder and extension. */
   stem: string;
   prefix: string | null;
   /** Comparable with a ticket's `number`, if it gives a date. */

@@ -4,7 +4,7 @@ import { gitFolderOf } from '../support/git-folder.ts';
 
 /**
  * The folder for what must outlive `git clean`, `stash`, `reset` and `switch`. In a checkout it is inside git's own
- * folder, which none of those touches and which moves with the project. Elsewhere it is the logs folder.
+ * folder, which none of those touches and which moves with the project. Outside git it is the logs folder.
  */
 export function stateFolder({ root, logs }: { root: string; logs: string }): string {
   for (let top = root; ; top = dirname(top)) {

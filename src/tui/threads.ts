@@ -74,7 +74,7 @@ export interface Layer extends Rect {
   rows: Row[];
 }
 
-/** All of the screen but the inside of live panes. */
+/** All of the screen except the inside of live panes. */
 export interface Picture {
   /** Set when the terminal must be cleared first. */
   clear: Size | null;

@@ -16,7 +16,7 @@ import type { ServerState } from './server-link.ts';
 import { restingRoles } from './tiling/resting.ts';
 import { INITIAL_TREE, type TreeState } from './tree/state.ts';
 
-/** All that one client's screen depends on, but the inside of panes. */
+/** All that one client's screen depends on, except the inside of panes. */
 export interface UiState extends SharedLayout, ServerState {
   size: Size;
   /** A pane's id, or the tree's. */

@@ -54,7 +54,7 @@ async function sessions(query: ConversationQuery): Promise<string[]> {
   return [query.conversation, ...Array.from(log.matchAll(/"session_id":"([\w-]+)"/g), ([, id = '']) => id)];
 }
 
-/** Where these sessions may be. How Claude names a project's folder is its own affair, so each is tried. */
+/** Where these sessions may be. We do not rely on how Claude names a project's folder, so every one is tried. */
 async function places({ env }: ConversationQuery, ids: string[]): Promise<string[]> {
   const projects = join(env.CLAUDE_CONFIG_DIR || inHome(env, '.claude'), 'projects');
   const names = await readdir(projects).catch(ifMissing([]));

@@ -51,7 +51,7 @@ function prepare(request: LaunchRequest): Prepared {
   return { values, files: startMarker(request) };
 }
 
-/** JSON's strings and lists are TOML too, but for DEL. */
+/** JSON's strings and lists are valid TOML too, except that TOML needs the DEL character escaped. */
 function toml(value: string | string[]): string {
   return JSON.stringify(value).replaceAll('\x7f', '\\u007f');
 }

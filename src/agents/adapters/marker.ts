@@ -31,7 +31,7 @@ export async function markedTranscripts<Line>(
   return recent.filter(({ conversation }) => conversation === query.conversation);
 }
 
-/** When a conversation began. No file is newer than one that never did. */
+/** When a conversation began. If it has not, a time that no file can be newer than. */
 export async function startOf(query: ConversationQuery): Promise<number> {
   return (await stat(startFile(query)).catch(ifMissing(null)))?.mtimeMs ?? Number.POSITIVE_INFINITY;
 }

@@ -56,7 +56,7 @@ function parse<Line, Result extends Message>(line: string, messagesIn: (line: Li
   try {
     return messagesIn(JSON.parse(line)).filter(({ text }) => typeof text === 'string');
   } catch {
-    // The format is the agent's. A line that is torn, or of a shape that we do not know, says nothing.
+    // The format is the agent's. A line that is cut short, or of a shape that we do not know, is skipped.
     return [];
   }
 }

@@ -24,7 +24,7 @@ interface Progress {
 
 const NEWLINE = 0x0a;
 
-/** Reads files of JSON lines. They grow to many megabytes and are asked after often, so each line is read once. */
+/** Reads files of JSON lines. They grow to many megabytes and are polled often, so each line is read once. */
 export class TranscriptReader<Line> {
   readonly #fold: (transcript: Transcript, line: Line) => void;
   readonly #progress = new Map<string, Progress>();
@@ -75,7 +75,7 @@ export class TranscriptReader<Line> {
     try {
       if (line) this.#fold(transcript, JSON.parse(line));
     } catch {
-      // The format is the agent's. A line that is torn, or of a shape that we do not know, says nothing.
+      // The format is the agent's. A line that is cut short, or of a shape that we do not know, is skipped.
     }
   }
 }

@@ -23,7 +23,7 @@ export class TicketHistory {
   private sightings = 0;
   /** The keys of the tickets that the server writes only once. */
   readonly keys = new PagedSet();
-  /** How many sightings have said where their ticket belongs. */
+  /** How many `seen` events have placed their ticket in a thread. */
   causes = 0;
   /** How many lines may have changed a board. */
   revision = 0;

@@ -78,7 +78,7 @@ function nextStep(files: string[]): string {
     : 'Run `agentteam tui` and tell the first pane what you want, or `agentteam do "a small change"`.';
 }
 
-/** A journal with anything in it is the server's, which has taken stock itself. */
+/** Returns the old tasks that are now held. If the journal has any line, a server has done this already. */
 function takeStock(root: string): string[] {
   const project = loadProject(root);
   const records = readAllRecords(project.workspace, roleIds(project));

@@ -14,7 +14,7 @@ export const up = defineCommand({
   input: z.object({}),
   async run(_, { cwd }) {
     const root = requireRoot(cwd);
-    // A role may be working on agentteam itself, and its build is not the person's choice.
+    // Only the person upgrades the team. A role may be working on agentteam itself, and running its own build.
     if (!process.env.AGENTTEAM_ROLE) await upgrade(root, loadProject);
     const client = await ensureServer(root, loadProject);
     return client.rpc.sendRequest(contract.status).finally(client.close);

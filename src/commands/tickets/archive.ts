@@ -14,7 +14,7 @@ import { ticketArgument } from '../../team/command-arguments.ts';
 import { isPerson } from '../../tickets/address.ts';
 import { moveToArchive } from '../../tickets/archive.ts';
 
-/** For how many of the threads that stay the reason is printed. */
+/** How many of the threads that were not archived get their reason printed. */
 const LISTED = 5;
 
 export const archive = defineCommand({

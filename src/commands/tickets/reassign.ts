@@ -80,7 +80,7 @@ async function stopWork(project: Project, records: Records, tasks: Entry[], call
 
 function supersede(project: Project, task: Entry, to: string, handoverText: string): Sent {
   const { ticket, holder } = task;
-  // Its old status would close the new ticket at birth, so the text is quoted and those fields are dropped.
+  // Its old status would close the new ticket at once, so the text is quoted and those fields are dropped.
   const fields = {
     ...Object.fromEntries(Object.entries(ticket.fields).filter(([key]) => !NOT_INHERITED.includes(fieldKey(key)))),
     type: 'task',

@@ -36,7 +36,7 @@ export const timeline = defineCommand({
     ]);
     const moments = [
       written(entry, `${entry.ticket.from || 'Someone'} wrote the ${entry.kind}.`),
-      // The server's own steps and messages show by what becomes of them.
+      // The writing of the server's own steps and messages is left out: their later events are enough.
       ...[...tasks.flatMap(({ children }) => children), ...messages]
         .filter(({ ticket: { from } }) => !isSystem(from))
         .map((it) => written(it, sentenceOfTicket(it))),

@@ -118,7 +118,7 @@ export async function personsEdits(
   return dirty.filter((path) => !untouched.has(path));
 }
 
-/** The same within the project, as its people write the paths. The script that `init` wrote is ours until it is committed. */
+/** The same within the project, with paths from its root. The script that `init` wrote is ours until it is committed. */
 export async function uncommittedWork(checkout: Checkout, backlog: BacklogHistory): Promise<string | null> {
   const { repository, script } = checkout;
   const isOurs = !(await resolve(repository, `HEAD:${script}`));

@@ -91,7 +91,7 @@ export async function closeItem(
   });
 }
 
-/** The checkout is changed only on the strength of what is on disk. */
+/** The checkout is changed only once the event that calls for it is on disk. */
 export function recordFirst(team: LiveTeam, event: JournalEvent): void {
   if (!team.recordFirst(event)) throw new UserError('The journal cannot be written.');
   team.wake();

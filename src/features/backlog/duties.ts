@@ -33,7 +33,7 @@ const SETTLING_MS = 2000;
 /** Since when each obstacle to each attempt has been seen. A new server, or a new run, begins to count again. */
 type ObstacleTimes = Map<string, Map<string, number>>;
 
-/** Takes the run that is on one move further. A fault ends it, and leaves its item for the next run. */
+/** Advances the current run by one step. A fault ends it, and leaves its item for the next run. */
 export function workThroughBacklog(): Duty {
   const obstacleTimes: ObstacleTimes = new Map();
   const gitWait = new GitWait();

@@ -17,7 +17,7 @@ export class GitWait {
     } catch (error) {
       const waited = Date.now() - (this.#since ?? Date.now());
       if (!(error instanceof CheckoutBusy) || waited > team.store.getState().project.config.limits.stall) throw error;
-      // One refusal is no news: the branch may only have moved.
+      // The first refusal is not reported: the branch may only have moved.
       if (this.#since !== null) team.tell({ key: `git:${this.#since}`, text: `The run is waiting. ${error.message}` });
       this.#since ??= Date.now();
       await sleep(RETRY_MS);

@@ -44,7 +44,7 @@ export class BacklogHistory {
   prepared: string | null = null;
   failedAt = 0;
 
-  /** The run that is on. */
+  /** The run that is under way. */
   get active(): BacklogRun | null {
     return this.run?.ending ? null : this.run;
   }

@@ -11,7 +11,7 @@ export interface Obstacle {
   /** Changes when it is another occasion, or when the person has begun to answer. */
   key: string;
   text: string;
-  /** How long it is borne at least, in milliseconds, however short `park_after` is. */
+  /** The least time to wait before the item is parked, in milliseconds, however short `park_after` is. */
   atLeast?: number;
 }
 

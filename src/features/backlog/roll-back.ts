@@ -43,7 +43,7 @@ export async function uncommit(checkout: Checkout, attempt: Attempt, change: Cha
     await advanceBranch(repository, { branch, from: head, to, inPlace, hook: 'post-commit' });
   }
   const files = await itemFiles(checkout, change);
-  // A role's `git add -A` may have staged what the item brought into sight.
+  // A role's `git add -A` may have staged files that the item made git stop ignoring.
   const staged = await changedFiles(repository, { from: 'HEAD', to: '--cached' });
   const notes = await notesOf(repository, change.from);
   const revealed = await ignoredBefore(repository, attempt.from, staged, notes?.ignored);

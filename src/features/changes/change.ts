@@ -246,7 +246,7 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
   if (task.pending || !roles) return null;
   // It waits for the person only if every role that could take it does.
   const ids = rolesFor(task.holder ?? task.ticket.to, roleIds(project));
-  // One that is still stopped is being kept so by what holds up the others.
+  // A role that is still stopped has not been started because of whatever blocks the others.
   const able = roles.filter(({ id, state }) => ids.includes(id) && (state !== 'stopped' || ids.length === 1));
   const obstacles = able.map((role) =>
     obstacleIn(roles.find(({ id }) => id === role.startsAfter) ?? role, task, known),

@@ -36,7 +36,7 @@ export async function checkCommit(
   }
 }
 
-/** A check may need the variables of the role that it belongs to, and gets no more say than that role has. */
+/** A check may need the variables of the role that it belongs to, and may call only the commands that this role may. */
 function builderEnv({ roles }: Project, request: Entry, host: string | undefined): Record<string, string> {
   const builders = roles.filter(
     (role) => role.host === host && [request, ...request.children].some(({ holder }) => holder === role.id),

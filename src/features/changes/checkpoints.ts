@@ -76,7 +76,7 @@ export class Checkpoints {
   }
 }
 
-/** What changes in the checkout are to be put down to, as far as this role goes. */
+/** The task to which this role's edits in the checkout are attributed. */
 function occupation({ id, state: shown }: RoleView, hand: string | undefined, state: TeamState): string | undefined {
   if (shown === 'working' || shown === 'asking')
     return state.history.of(GitHistory).working.get(id) ?? hand ?? untasked(state);

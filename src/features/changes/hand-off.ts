@@ -18,7 +18,7 @@ import { changeMessage, withTrailers } from './commit-message.ts';
 import { GitHistory } from './history.ts';
 import { repositoryOf, trailersOf } from './project.ts';
 
-// What `merge` and `pr` share: both take a change out of the team's hands, and only as a tree that has been checked.
+// What `merge` and `pr` share: both hand a change over, and only as a tree that has been checked.
 
 export interface Handoff {
   state: ProjectState;
@@ -27,7 +27,7 @@ export interface Handoff {
   run: RunShell;
   /** The person takes it as it is, so no check runs. */
   accept?: boolean;
-  /** Tells of slow work as it begins. */
+  /** Reports slow work as it begins. */
   say?(text: string): void;
   /** Runs the short part that moves refs, unless the change has been revised or cancelled meanwhile. */
   unlessWithdrawn<Result>(work: () => Promise<Result>): Promise<Result>;

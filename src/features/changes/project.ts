@@ -11,12 +11,15 @@ export function isInProject({ prefix }: Repository, path: string): boolean {
   return !prefix || path.startsWith(`${prefix}/`);
 }
 
-/** A path of the checkout as the project's people write it. */
+/** A path in the checkout, made relative to the project's root. */
 export function projectPath({ prefix }: Repository, path: string): string {
   return posix.relative(`/${prefix}`, `/${path}`);
 }
 
-/** Tells the files that `copy` brings. They may hold secrets, so they stay out of commits even if git stops ignoring them. */
+/**
+ * A test for the files that `copy` brings. They may hold secrets, so they stay out of commits even if git stops
+ * ignoring them.
+ */
 export function copiesIn({ root, config }: Project, repository: Repository): (path: string) => boolean {
   const wasCopied = copiedInto(repository);
   return (path) => {

@@ -30,7 +30,7 @@ export async function prepareWorktree(team: LiveTeam, role: Role): Promise<void>
   const { checkouts } = team.machineOf(role.host);
   await checkouts.fetch(role);
   const done = await checkouts.isSetUp(role);
-  // Old code is no reason to keep a role down.
+  // If the worktree cannot be brought up to date, the role starts all the same.
   if (done !== 'never') await team.withGitLock(() => catchUpWithPerson(team, worktree, role.id)).catch(() => {});
   if (done === 'yes') return;
   if (done === 'outdated') await team.withGitLock(() => putAside(team, worktree, role.id));
@@ -83,7 +83,7 @@ async function create(project: Project, role: Role): Promise<Repository> {
   return worktree;
 }
 
-/** Brings home what a role at rest has written into its worktree's own copy of the workspace. */
+/** Moves to the real workspace what a role at rest has written into its worktree's own copy. */
 export const mendLinks: Duty = (team, { project, roles }) => {
   for (const { role } of team.runners.values()) {
     if (!inWorktree(project, role) || role.host) continue;

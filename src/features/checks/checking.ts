@@ -93,7 +93,7 @@ function reportFailure(team: LiveTeam, task: Entry, checks: Check[]): void {
   const tries = failuresInARow(checks);
   const title = `${seq} failed its check ${tries === 1 ? 'once' : `${tries} times`}, and was given up`;
   const text = checks.slice(-1).map(findings).join('');
-  // A run reports its own steps, and a note to the person is notice enough.
+  // A run reports its own steps, and a note to the person needs no notice beside it.
   if (!isSystem(from)) team.postOnce(`failed ${task.id}`, () => noteToSender(task, title, text));
   if (!isSystem(from) && !isPerson(from))
     team.tell({ key: `failed:${task.id}`, text: `${title}: ${task.ticket.title}`, ticket: task.id });

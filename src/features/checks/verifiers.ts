@@ -32,7 +32,7 @@ const commands: Verifier = {
     const { team, task, role, rules, round } = claim;
     const results = await team.machineOf(role.host).checkouts.check(role, {
       commands: rules.check,
-      // A check runs what the role wrote, so it gets no more say than the role has.
+      // A check runs what the role wrote, so it may call only the commands that the role may.
       env: { ...role.env, AGENTTEAM_ROLE: role.id },
       logName: `${task.id}-${round}`,
     });

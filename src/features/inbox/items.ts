@@ -53,7 +53,7 @@ export function inboxOf(state: TeamState, status: Status): InboxItem[] {
     if (attention.key.startsWith('change:')) return listed.has(attention.ticket ?? null);
     const change = changes.get(runEndedBy(state.board.get(attention.ticket ?? ''))?.id ?? '');
     if (!change) return false;
-    // That its steps passed is no news once it is merged or listed, and how it once ended is none when it runs again.
+    // A run's outcome is left out once its change is merged or has an item of its own, and while it runs again.
     if (change.state === 'merged') return state.board.get(change.id)?.state === 'done';
     return listed.has(change.id) || (change.state !== 'failed' && change.state !== 'ready');
   };
@@ -129,7 +129,7 @@ function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
   return { ...about, kind: 'message', title: `${ticket.from}: ${ticket.title}`, detail: bodyOf(entry) };
 }
 
-/** The run of which this is the server's word that it has ended, if it is that. */
+/** If this ticket is the server's report that a run has ended, that run. */
 function runEndedBy(entry: Entry | undefined): Entry | null {
   if (!entry?.replyTo || !isRun(entry.replyTo) || !isSystem(entry.ticket.from)) return null;
   return String(entry.ticket.fields.key).startsWith('outcome ') ? entry.replyTo : null;

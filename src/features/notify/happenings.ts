@@ -14,7 +14,7 @@ export const HOOK_NOTICE = 'notify:';
 const LIMIT_NOTICE = /^(?:watch:limit|fallback|no-fallback):/;
 
 export interface AllNews {
-  /** What is over and done. A webhook that is added later does not get it. */
+  /** Events that are in the past. A webhook that is added later does not get them. */
   past: News[];
   /** What still needs the person. It is no longer sent once it has been dealt with. */
   standing: News[];

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { duration } from '../../config/schema/values.ts';
 
-/** The keys under `limits` that bound how long a role may sit or stall. */
+/** The keys under `limits` that bound how long a role may be idle or stall. */
 export const watchdogLimits = {
   nudge_after: duration.prefault('2m').describe('how long a role may rest with a task in hand before it is reminded'),
   nudges: z

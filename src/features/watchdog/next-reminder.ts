@@ -13,7 +13,7 @@ const GO_ON_GAP_MS = 5000;
 /** The agent has made quick tries of its own by the time that it reports an error. */
 const FIRST_RETRY_MS = 15_000;
 
-/** What is to be done about a role that sits, from the time `at`. */
+/** What is to be done about a role that is idle, from the time `at`. */
 export type Reminder =
   | { kind: 'nudge' | 'give-up'; entry: Entry; at: number }
   | { kind: 'go-on' | 'retry'; entry: Entry | null; at: number };

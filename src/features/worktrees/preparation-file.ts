@@ -48,7 +48,7 @@ export function writeSetupOutput(worktree: Repository, output: Stamps): void {
   writeFileSync(join(worktree.gitDir, OUTPUT_FILE), JSON.stringify([...output]));
 }
 
-/** Tells the paths that were copied into a worktree, or are inside a folder that was. */
+/** A test for the paths that were copied into a worktree, or are inside a folder that was. */
 export function copiedInto(worktree: Repository): (path: string) => boolean {
   const copied = new Set(readPreparation(worktree)?.copied);
   const isCopied = (path: string): boolean =>

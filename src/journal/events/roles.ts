@@ -14,7 +14,7 @@ export interface Placement {
 export type RoleEvent =
   | { type: 'up'; pid: number; version: string; root?: string }
   | { type: 'down' }
-  /** `mark` is in the environment of the process and of all that it starts. */
+  /** `mark` is the process tag, which is in the environment of the process and of all that it starts. */
   | ({
       type: 'launched';
       role: string;
@@ -30,7 +30,7 @@ export type RoleEvent =
   | { type: 'restarted'; role: string; fresh: boolean; conversation?: string }
   /** A role of a pool had no work, so its agent was ended. */
   | { type: 'stopped'; role: string }
-  /** It holds for as long as the config names the player in `configured`. */
+  /** It holds for as long as the config names the agent and model in `configured`. */
   | ({ type: 'switched'; role: string; configured: AgentChoice } & AgentChoice)
   /** For the sake of one change, the role works in its worktree whatever the config says, or with another agent. */
   | ({ type: 'moved'; role: string } & Placement)

@@ -5,11 +5,11 @@ export type TicketEvent =
   /** The first start in a folder: what was there counts as delivered, or is held for the person. */
   | { type: 'stock'; delivered: TicketVersion[]; held: string[]; misnamed?: string[] }
   /**
-   * A ticket's first sighting, with what the sender's turn says about where it belongs. `open` is for the person's tasks, and
-   * `key` for a ticket that the server writes only once.
+   * A ticket was first seen, with what the sender's turn says about where it belongs. `open` is for the person's tasks,
+   * and `key` for a ticket that the server writes only once.
    */
   | { type: 'seen'; ticket: string; parent?: string; beside?: string; open?: boolean; key?: string }
-  /** A role was told that these files of its cannot be routed. */
+  /** A role was told that these files, which it wrote, cannot be routed. */
   | { type: 'misnamed'; role: string; files: string[] }
   /** A task was finished in its own file, with no reply, or an edit took that back. */
   | { type: 'closed' | 'reopened'; ticket: string }

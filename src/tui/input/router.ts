@@ -163,7 +163,7 @@ export class Router {
       store.setState({ dialog: null, prefixed: true });
       return;
     }
-    // Only a real y agrees. On its key is the letter with which the Russian for "no" begins.
+    // Only a Latin y agrees. On a Russian layout its key types the first letter of "no".
     const meant = key.name === 'y' ? { ...key, name: key.text } : key;
     const next = dialog.onKey(leaving ? { name: 'Escape', text: '' } : meant);
     // Its action may have opened another dialog, which then stays.

@@ -9,7 +9,7 @@ const COVERED = '';
 const JUMP_COST = 3;
 /** From this many blanks on, erasing is cheaper than writing them. */
 const ERASE_COST = 9;
-/** A gradient has no end of styles. */
+/** A gradient would otherwise fill the table of styles without limit. */
 const MOST_STYLES = 4096;
 
 interface Line {

@@ -12,7 +12,7 @@ export function draw(element: ReactElement, columns: number): Row[] {
   return renderToString(element, { columns }).split('\n').map(rowOf);
 }
 
-/** Ink's frames are dear, so each region of the screen is drawn apart, and only when its props change. */
+/** Ink's frames are slow, so each region of the screen is drawn apart, and only when its props change. */
 export class Regions {
   /** What each region last showed, by its props. */
   readonly #drawn = new Map<string, Map<string, Row[]>>();

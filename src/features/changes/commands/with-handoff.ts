@@ -15,7 +15,7 @@ interface Wish {
   mustBeBuilt: boolean;
 }
 
-/** Lends a command what it needs to merge or push a change, in the server or outside it. */
+/** Gives a command what it needs to merge or push a change, in the server or outside it. */
 export async function withHandoff<Result>(
   call: FilesCall | ServerCall,
   change: Pick<Handoff, 'state' | 'request' | 'record'>,

@@ -3,7 +3,7 @@ import { type RunShell, Shell } from '../../../team/shell.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** Lends a command the way to run checks and setup, with or without a server. Ctrl-C ends all that they started. */
+/** Gives a command a function that runs checks and setup, with or without a server. Ctrl-C ends all that they started. */
 export async function withShell<Result>(
   call: FilesCall | ServerCall,
   work: (run: RunShell) => Promise<Result>,
