@@ -127,7 +127,7 @@ export class RolePane extends EventEmitter<RolePaneEvents> {
       writeFileSync(path, text);
     }
     this.mailbox.open(messageFile);
-    const { pid, mark: tag } = this.pane.start(program);
+    const { pid, tag } = this.pane.start(program);
     this.#process = { pid, tag, memo, startedAt: Date.now(), exit: null };
     this.rules = rules;
     this.#readScreen = screenReader(rules.screen);

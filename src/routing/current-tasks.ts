@@ -10,13 +10,14 @@ import { startsTurn } from './wants.ts';
  * reminded of in vain. A repair takes the place of the task that it continues.
  */
 export function currentTasks({ board, history }: Pick<PlanInput, 'board' | 'history'>): Map<string, Entry> {
-  const hands = new Map<string, Entry>();
+  const tasksInHand = new Map<string, Entry>();
   for (const task of board.values()) {
     const { holder } = task;
     if (!holder || task.state !== 'active' || history.deliveries.unanswered.has(task.id)) continue;
-    if ((task.continues || !hands.has(holder)) && !waitsOnChildren(task, holder, history)) hands.set(holder, task);
+    if ((task.continues || !tasksInHand.has(holder)) && !waitsOnChildren(task, holder, history))
+      tasksInHand.set(holder, task);
   }
-  return hands;
+  return tasksInHand;
 }
 
 function waitsOnChildren(task: Entry, holder: string, history: History): boolean {

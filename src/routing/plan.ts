@@ -31,22 +31,24 @@ export interface Plan {
 
 /** Decides who gets what next. Every undelivered ticket ends up either in `deliveries` or in `waiting`. */
 export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
-  const hands = currentTasks(input);
+  const tasksInHand = currentTasks(input);
   const deliveries = new Map<string, Delivery>();
   const midTurn = new Map<string, Entry[]>();
   const undelivered = new Map<Pending, Waiting>();
   const unheldMessages = new Set<Pending>();
-  const demand = new Demand(input, hands);
+  const demand = new Demand(input, tasksInHand);
 
   const obstacle = (role: string, entry: Entry): Waiting | null => {
-    const hand = entry.kind === 'task' && !input.history.tickets.released.has(entry.id) ? hands.get(role) : null;
-    const other = deliveries.get(role)?.entry ?? (entry.holder || hand?.id === entry.continues ? null : hand);
+    const taskInHand =
+      entry.kind === 'task' && !input.history.tickets.released.has(entry.id) ? tasksInHand.get(role) : null;
+    const other =
+      deliveries.get(role)?.entry ?? (entry.holder || taskInHand?.id === entry.continues ? null : taskInHand);
     return (
       notReady(role, entry, input) ?? (other ? { reason: 'busy', detail: `${role} is on ${other.ticket.seq}` } : null)
     );
   };
 
-  for (const pending of pendingTickets(input, hands)) {
+  for (const pending of pendingTickets(input, tasksInHand)) {
     const { entry } = pending;
     const candidates = stillOpenTo(pending, input);
     const [first] = candidates;
@@ -71,8 +73,8 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
   for (const [{ entry }, reason] of undelivered) if (!waiting.has(entry.id)) waiting.set(entry.id, reason);
   for (const { id, pending } of input.board.values()) if (pending) waiting.set(id, pending);
   for (const { id, state } of input.roles) {
-    const hand = state === 'unreachable' && hands.get(id);
-    if (hand) waiting.set(hand.id, { reason: state, detail: `${id} is out of reach` });
+    const taskInHand = state === 'unreachable' && tasksInHand.get(id);
+    if (taskInHand) waiting.set(taskInHand.id, { reason: state, detail: `${id} is out of reach` });
   }
   return { deliveries, midTurn, starts: demand.starts, waiting, wakeAt: nextChange(input) };
 }

@@ -26,13 +26,13 @@ export class Demand {
   /** The roles that are stopped or starting, and that no work is waiting for yet. */
   #spare: RoleView[];
 
-  constructor({ roles, history }: PlanInput, hands: ReadonlyMap<string, Entry>) {
+  constructor({ roles, history }: PlanInput, tasksInHand: ReadonlyMap<string, Entry>) {
     const available = roles.filter(({ id }) => !history.roles.paused.has(id));
     this.#views = roles;
     // A role that was at work when the team went down.
-    this.starts = available.filter(({ id, state }) => state === 'stopped' && hands.has(id)).map(({ id }) => id);
+    this.starts = available.filter(({ id, state }) => state === 'stopped' && tasksInHand.has(id)).map(({ id }) => id);
     this.#spare = available.filter(
-      ({ id, state, taking }) => (state === 'stopped' || state === 'starting') && !taking && !hands.has(id),
+      ({ id, state, taking }) => (state === 'stopped' || state === 'starting') && !taking && !tasksInHand.has(id),
     );
   }
 

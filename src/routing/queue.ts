@@ -1,7 +1,7 @@
 import type { Entry } from '../board/entry.ts';
 import { hasReceived } from '../board/unread.ts';
 import { roleIds } from '../config/project.ts';
-import { audienceOf, isBroadcast, isPerson, isSystem, rolesFor } from '../tickets/address.ts';
+import { broadcastRecipients, isBroadcast, isPerson, isSystem, rolesFor } from '../tickets/address.ts';
 import type { PlanInput } from './plan-input.ts';
 import { builderOfRework } from './pools.ts';
 
@@ -17,14 +17,15 @@ export interface Pending {
 }
 
 /** What is to be delivered, in order: the person's words, other messages, the task in hand, tasks by priority and age. */
-export function pendingTickets(input: PlanInput, hands: Map<string, Entry>): Pending[] {
+export function pendingTickets(input: PlanInput, tasksInHand: Map<string, Entry>): Pending[] {
   const roles = roleIds(input.project);
   const pending: Pending[] = [];
   for (const entry of input.board.values()) {
     const { archived, to } = entry.ticket;
     if (archived || entry.pending || !to || isPerson(to) || isSystem(to)) continue;
     if (entry.kind !== 'task') pending.push(...message(entry, roles, input));
-    else if (entry.state === 'open' || entry.state === 'active') pending.push(...task(entry, roles, input, hands));
+    else if (entry.state === 'open' || entry.state === 'active')
+      pending.push(...task(entry, roles, input, tasksInHand));
   }
   return pending.sort((a, b) => rank(a) - rank(b));
 }
@@ -35,7 +36,7 @@ function rank({ entry, isRework }: Pending): number {
   return entry.holder ? -1 : entry.ticket.priority - (isRework ? 0.5 : 0);
 }
 
-function task(entry: Entry, roles: string[], input: PlanInput, hands: Map<string, Entry>): Pending[] {
+function task(entry: Entry, roles: string[], input: PlanInput, tasksInHand: Map<string, Entry>): Pending[] {
   const { id, holder, ticket } = entry;
   const { history } = input;
   if (!holder) {
@@ -48,7 +49,7 @@ function task(entry: Entry, roles: string[], input: PlanInput, hands: Map<string
   if (history.tickets.reopened.has(id)) return [{ entry, candidates, resuming: false }];
   const launch = history.deliveries.launchOf(holder);
   const { firstLaunch = launch, receipt = null } = history.deliveries.get(id, holder) ?? {};
-  const known = receipt !== null && (receipt.launch === launch || hands.get(holder) !== entry);
+  const known = receipt !== null && (receipt.launch === launch || tasksInHand.get(holder) !== entry);
   return known && candidates.length > 0 ? [] : [{ entry, candidates, resuming: firstLaunch < launch }];
 }
 
@@ -63,7 +64,7 @@ function message(entry: Entry, roles: string[], { history, roles: views }: PlanI
   };
   if (isBroadcast(ticket.to)) {
     const isRunning = (role: string): boolean => !views.some((view) => view.id === role && view.state === 'stopped');
-    return audienceOf(ticket.from, roles).filter(isRunning).flatMap(to);
+    return broadcastRecipients(ticket.from, roles).filter(isRunning).flatMap(to);
   }
   if (holder) return to(holder);
   if (hasReceived(history, entry, '')) return [];

@@ -91,13 +91,13 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
     const { outage } = this.#host;
     const state = outage ? { ...reported, ...outage } : reported;
     const reworded = state.state === 'limited' && state.why !== this.state.why;
-    const changed = reworded || essenceOf(state) !== essenceOf(this.state);
+    const changed = reworded || comparableState(state) !== comparableState(this.state);
     this.state = state;
     if (changed) this.emit('change');
   }
 }
 
-function essenceOf({
+function comparableState({
   state,
   since,
   draft,

@@ -32,7 +32,7 @@ export function watchForMissingTickets(): Duty {
     for (const copy of copies) {
       const entry = board.get(copy.id);
       if (!entry) continue;
-      if (copy.reported) welcomeBack(team, entry, copy, project.workspace);
+      if (copy.reported) reopenIfReplaced(team, entry, copy, project.workspace);
       if (copy.reported || !isOutstanding(entry, history) || entry.ticket.path !== copy.original) removeCopy(copy);
       else kept.add(copy.id);
     }
@@ -70,7 +70,7 @@ function copyFile(workspace: Workspace, path: string): void {
 }
 
 /** Another text under the name of a lost task is a new task, which its role has not had and nobody has approved. */
-function welcomeBack(team: LiveTeam, entry: Entry, copy: Copy, workspace: Workspace): void {
+function reopenIfReplaced(team: LiveTeam, entry: Entry, copy: Copy, workspace: Workspace): void {
   if (entry.holder && isUnfinished(entry) && factsOf(copy, workspace)?.digest !== entry.ticket.digest)
     team.record({ type: 'reopened', ticket: entry.id });
 }

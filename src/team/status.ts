@@ -10,7 +10,7 @@ import { attentionOf } from './attention.ts';
 import type { Feature } from './live-team.ts';
 
 export function statusOf(state: TeamState, features: readonly Feature[]): Status {
-  const hands = currentTasks(state);
+  const tasksInHand = currentTasks(state);
   const roles = state.roles.map((role) => ({
     id: role.id,
     name: state.project.config.roles[role.id]?.name ?? null,
@@ -21,7 +21,7 @@ export function statusOf(state: TeamState, features: readonly Feature[]): Status
     why: role.why,
     resetsAt: limitEndsAt(role, state.history) ?? undefined,
     paused: state.history.roles.paused.has(role.id),
-    ticket: hands.get(role.id)?.id ?? null,
+    ticket: tasksInHand.get(role.id)?.id ?? null,
   }));
   const core = {
     pid: process.pid,

@@ -32,7 +32,7 @@ export class Pane extends EventEmitter<PaneEvents> {
   }
 
   /** Runs a program on a fresh screen. Any earlier one must have been ended. */
-  start(program: Program): { pid: number; mark: string } {
+  start(program: Program): { pid: number; tag: string } {
     const { cols, rows } = this.screen;
     const screen = new Emulator(cols, rows, (reply) => pty.write(reply));
     const pty: Pty = new Pty(program, cols, rows, {
@@ -47,7 +47,7 @@ export class Pane extends EventEmitter<PaneEvents> {
     this.screen = screen;
     this.#pty = pty;
     this.emit('change');
-    return { pid: pty.pid, mark: pty.mark };
+    return { pid: pty.pid, tag: pty.tag };
   }
 
   write(data: string | Buffer): void {

@@ -32,7 +32,7 @@ export class MissingProgram extends UserError {}
 
 /** A program on a pseudo-terminal. All of node-pty's traps are handled here. */
 export class Pty {
-  readonly mark: string = randomUUID();
+  readonly tag: string = randomUUID();
   readonly #pty: UnixPty;
   readonly #input = new InputQueue((bytes) => (this.#open ? writeSync(this.#pty.fd, bytes) : bytes.length));
   #running = true;
@@ -47,7 +47,7 @@ export class Pty {
       cols,
       rows,
       cwd,
-      env: { ...env, [TAG_VARIABLE]: this.mark },
+      env: { ...env, [TAG_VARIABLE]: this.tag },
       // Only so does it set IUTF8, without which Backspace at a plain prompt takes one byte of a character.
       encoding: 'utf8',
     }) as UnixPty;
@@ -81,7 +81,7 @@ export class Pty {
 
   /** Ends the program and everything that it started. */
   end(): Promise<void> {
-    return endProcesses(this.mark, this.#running ? this.pid : undefined);
+    return endProcesses(this.tag, this.#running ? this.pid : undefined);
   }
 
   /** The descriptor closes a moment before the exit is reported, and may then be another pane's. */

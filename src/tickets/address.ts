@@ -90,7 +90,7 @@ export function isKnown(address: string, roles: readonly string[]): boolean {
 }
 
 /** Who hears a broadcast: every role but its sender. */
-export function audienceOf(sender: string, roles: readonly string[]): string[] {
+export function broadcastRecipients(sender: string, roles: readonly string[]): string[] {
   const senders = rolesFor(sender, roles);
   return roles.filter((role) => senders.length !== 1 || role !== senders[0]);
 }

@@ -24,7 +24,7 @@ export interface Listing {
   roles: readonly string[];
 }
 
-interface Known extends Found {
+interface TrackedFile extends Found {
   stamp: string | null;
   /** Undefined until it has been interpreted for the present team. */
   reading?: Ticket | NearMiss | null;
@@ -50,10 +50,10 @@ export class TicketFolder {
   readonly #directories: DirectoryCache;
   readonly #aside: AsideFiles;
   readonly #asideChanged: Aside['changed'];
-  readonly #files = new Map<string, Known>();
+  readonly #files = new Map<string, TrackedFile>();
   readonly #faults = new Map<string, string>();
   readonly #suspects = new Set<string>();
-  #recent: Known[] = [];
+  #recent: TrackedFile[] = [];
   #unswept: string[] = [];
   #thorough = true;
   #listing: Listing | null = null;
@@ -133,7 +133,7 @@ export class TicketFolder {
 
   /** Reads files that were put aside, and leaves them so. */
   readAside(paths: string[]): Ticket[] {
-    const files = paths.map((path): Known => {
+    const files = paths.map((path): TrackedFile => {
       this.suspect(path);
       const place = placeOf(relative(this.#workspace.root, dirname(path))) ?? 'stray';
       const found = { path, place, name: parseName(basename(path)) };
@@ -155,7 +155,7 @@ export class TicketFolder {
     }
     this.#suspects.clear();
     if (this.#recent.length > RECENT) {
-      const time = ({ facts }: Known): number => (facts && 'modified' in facts ? facts.modified : Date.now());
+      const time = ({ facts }: TrackedFile): number => (facts && 'modified' in facts ? facts.modified : Date.now());
       this.#recent = this.#recent.sort((a, b) => time(b) - time(a)).slice(0, RECENT);
     }
     this.#listing ??= this.#list(team);
@@ -214,13 +214,13 @@ export class TicketFolder {
       (place !== 'live' || !/\.md$/i.test(fileName) || isIgnored(fileName) || /readme|template/i.test(fileName))
     )
       return;
-    const known: Known = { path, place, name, facts: null, stamp: null };
+    const known: TrackedFile = { path, place, name, facts: null, stamp: null };
     this.#files.set(path, known);
     this.#changed(true);
     this.#refresh(known);
   }
 
-  #refresh(known: Known | undefined): void {
+  #refresh(known: TrackedFile | undefined): void {
     const stamp = known ? stampOf(known.path) : null;
     if (!known || stamp === null || stamp === known.stamp) return;
     known.facts = this.#read(known);
@@ -242,7 +242,7 @@ export class TicketFolder {
     return this.#interpret(files);
   }
 
-  #interpret(files: Known[]): Listing {
+  #interpret(files: TrackedFile[]): Listing {
     const roles = this.#roles;
     const tickets = new Map<string, Ticket>();
     const nearMisses = [...this.#faults].map(

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { audienceOf, isBroadcast, isPerson, rolesFor } from '../../src/tickets/address.ts';
+import { broadcastRecipients, isBroadcast, isPerson, rolesFor } from '../../src/tickets/address.ts';
 import { scratch } from '../support/scratch.ts';
 import { front, read, TEAM } from './workspace.ts';
 
@@ -22,7 +22,7 @@ describe('addresses', () => {
   test('the person and the whole team have two names each', () => {
     expect(['ADMIN', 'ADMIN01', 'admin-01', 'ADMIN02'].map(isPerson)).toEqual([true, true, true, false]);
     expect(['ALL', 'team', 'TEAM01'].map(isBroadcast)).toEqual([true, true, false]);
-    expect(audienceOf('DEV-01', TEAM)).toEqual(['PM01', 'DEV02', 'QA01']);
+    expect(broadcastRecipients('DEV-01', TEAM)).toEqual(['PM01', 'DEV02', 'QA01']);
   });
 });
 

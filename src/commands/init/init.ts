@@ -49,7 +49,7 @@ export const init = defineCommand({
     const [{ adopt }, { setUpTeam }] = await Promise.all([import('./adopt.ts'), import('./set-up-team.ts')]);
     const adopted = wishes.team === undefined ? adopt(cwd, agent) : null;
     const files = adopted ? { ...adopted, notes: [] } : await setUpTeam(cwd, { ...wishes, agent });
-    return { ...files, held: takeStock(cwd), agent, advice };
+    return { ...files, held: holdPreexistingTasks(cwd), agent, advice };
   },
   print: ({ created, kept, workspace, roles = [], held, agent, advice, notes }) =>
     [
@@ -79,12 +79,12 @@ function nextStep(files: string[]): string {
 }
 
 /** Returns the old tasks that are now held. If the journal has any line, a server has done this already. */
-function takeStock(root: string): string[] {
+function holdPreexistingTasks(root: string): string[] {
   const project = loadProject(root);
   const records = readAllRecords(project.workspace, roleIds(project));
   if (records.history.length > 0) return [];
-  const stock = preexistingTickets(records, Date.now());
+  const preexisting = preexistingTickets(records, Date.now());
   prepareLogs(project.workspace);
-  new JournalWriter(() => placeJournal(project.workspace)).append([stock]);
-  return stock.held.filter((id) => records.board.has(id));
+  new JournalWriter(() => placeJournal(project.workspace)).append([preexisting]);
+  return preexisting.held.filter((id) => records.board.has(id));
 }

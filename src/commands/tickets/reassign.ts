@@ -68,7 +68,8 @@ function chosen(project: Project, board: Board, what: string): Entry[] {
 /** Two roles must not edit for one task at once, and the old one reads its note only when it is at rest. */
 async function stopWork(project: Project, records: Records, tasks: Entry[], caller: string): Promise<void> {
   const atWork = [...currentTasks(records)].filter(
-    ([role, hand]) => role !== caller && tasks.some(({ id }) => id === hand.id || id === hand.continues),
+    ([role, taskInHand]) =>
+      role !== caller && tasks.some(({ id }) => id === taskInHand.id || id === taskInHand.continues),
   );
   if (atWork.length === 0) return;
   // A sandbox may keep us from the server, and a dialog takes no interrupt. The note alone must do then.

@@ -67,7 +67,7 @@ export async function closeItem(
   }
   const checkout = await openCheckout(team.store.getState().project, run);
   const closing = { team, run, attempt, checkout };
-  if (!attempt.gathered) await team.withGitLock(() => takeStock(closing, tasks));
+  if (!attempt.gathered) await team.withGitLock(() => recordGathered(closing, tasks));
   const finish = attempt.pr || run.pr ? publish : accept;
   const { commit, url } = attempt.verdict?.outcome === 'passed' ? await finish(closing, verdict) : {};
   // The other items in hand go by our copy of the list.
@@ -109,10 +109,13 @@ async function callOff(team: LiveTeam, request: Entry, { reason = '' }: ItemVerd
   await until(() => ![...team.runners.values()].some(({ delivering }) => delivering), DELIVERY_WAIT_MS);
   const calledOff = threadOf(team.refresh().board, request).filter(({ state }) => state === 'cancelled');
   // A role that has gone on to other work is left at it.
-  const hands = currentTasks(team.store.getState());
+  const tasksInHand = currentTasks(team.store.getState());
   const runners = [...team.runners.values()].filter(
     ({ role, view }) =>
-      !view.collects && !hands.has(role.id) && calledOff.some(({ holder }) => holder === role.id) && !isAtRest(view),
+      !view.collects &&
+      !tasksInHand.has(role.id) &&
+      calledOff.some(({ holder }) => holder === role.id) &&
+      !isAtRest(view),
   );
   await Promise.all(runners.map(({ role }) => team.restart(role.id, { fresh: true })));
 }
@@ -121,7 +124,7 @@ function isAtRest({ state, draft }: { state: string; draft: boolean }): boolean 
   return (state === 'idle' && !draft) || state === 'stopped';
 }
 
-async function takeStock(closing: Closing, tasks: string[]): Promise<void> {
+async function recordGathered(closing: Closing, tasks: string[]): Promise<void> {
   const { team, attempt, checkout } = closing;
   const { personsList, ...gathered } = await gather(team, checkout, attempt, tasks);
   const list = listWithEdits(closing, personsList);

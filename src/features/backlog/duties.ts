@@ -13,7 +13,7 @@ import { ADMIN, isPerson } from '../../tickets/address.ts';
 import { GitHistory } from '../changes/index.ts';
 import { copyOf, openCheckout } from './checkout.ts';
 import { closeItem, recordFirst } from './close.ts';
-import { endRun, enough, overspent } from './ending.ts';
+import { endRun, overspent, reasonToBeginNoMore } from './ending.ts';
 import type { ItemVerdict } from './events.ts';
 import { GitWait } from './git-wait.ts';
 import { type Attempt, BacklogHistory, type BacklogRun } from './history.ts';
@@ -88,7 +88,7 @@ function moveOn(team: LiveTeam, state: TeamState, run: BacklogRun, slowly: (work
     backlog.isGivenUp(key) || attempts.some((it) => it.key === key) || isPublished(key);
   const below = (item: Item): string | null => (run.pr ? changeBelow(item, list, state) : null);
   const item = nextItem(list.items, isTaken, (it) => below(it) !== null);
-  const ending = item && (enough(run, attempts.length) ?? overspent(run, state));
+  const ending = item && (reasonToBeginNoMore(run, attempts.length) ?? overspent(run, state));
   if (attempts.length > 0 && (!item || ending)) return;
   const restUntil = backlog.failedAt + project.config.limits.failure_pause;
   const passing = list.items.filter(({ done }) => done).length;

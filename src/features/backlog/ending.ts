@@ -23,7 +23,7 @@ export function overspent(run: BacklogRun, state: TeamState): RunEnding | null {
 }
 
 /** The reasons not to begin another item, beside those that are in hand. */
-export function enough({ items, settled, failuresInARow }: BacklogRun, inHand: number): RunEnding | null {
+export function reasonToBeginNoMore({ items, settled, failuresInARow }: BacklogRun, inHand: number): RunEnding | null {
   if (failuresInARow >= MOST_FAILURES) return { cause: 'failures', text: `${MOST_FAILURES} items in a row failed.` };
   if (items !== undefined && settled + inHand >= items)
     return { cause: 'limit', text: `It reached its limit of ${plural(items, 'item')}.` };

@@ -36,10 +36,10 @@ const PASSING: WaitReason[] = [
  */
 export function obstaclesTo(request: Entry | undefined, state: TeamState, others: Set<string>): Obstacle[] {
   const { board, history, project } = state;
-  const hands = currentTasks(state);
+  const tasksInHand = currentTasks(state);
   if (!request) {
     // A role that works with no task may be on one of those that were deleted.
-    const mayGoOn = state.roles.some(({ id, state: shown }) => shown === 'working' && !hands.has(id));
+    const mayGoOn = state.roles.some(({ id, state: shown }) => shown === 'working' && !tasksInHand.has(id));
     const atLeast = mayGoOn ? project.config.limits.stall : 0;
     return [{ key: `deleted ${mayGoOn}`, text: 'Its tickets were deleted, perhaps by git.', atLeast }];
   }
@@ -54,7 +54,7 @@ export function obstaclesTo(request: Entry | undefined, state: TeamState, others
     task.state === 'open' &&
     !isPerson(task.ticket.to) &&
     state.waiting.get(task.id)?.reason !== 'approval' &&
-    rolesOf(task, project).some(({ id }) => others.has(hands.get(id)?.thread ?? ''));
+    rolesOf(task, project).some(({ id }) => others.has(tasksInHand.get(id)?.thread ?? ''));
   const own = tasks.filter((task) => !isQueued(task));
   const known = [...own, ...questionsAside(own, state)].flatMap((task) => obstacleTo(task, state) ?? []);
   return own.length < tasks.length ? known : [...known, ...standstill(tasks, state)];
@@ -76,8 +76,8 @@ function standstill(tasks: Entry[], state: TeamState): Obstacle[] {
   const { board, roles, waiting, project } = state;
   const isBusy = ({ state: shown, delivering }: RoleView): boolean =>
     delivering || shown === 'working' || shown === 'starting';
-  const hands = [...currentTasks(state).values()];
-  if (roles.some(isBusy) || [...tasks, ...hands].some((task) => board.get(task.continues ?? task.id)?.pending))
+  const tasksInHand = [...currentTasks(state).values()];
+  if (roles.some(isBusy) || [...tasks, ...tasksInHand].some((task) => board.get(task.continues ?? task.id)?.pending))
     return [];
   const causes = tasks.map(
     ({ id, ticket, holder }) => `${ticket.seq}: ${waiting.get(id)?.detail ?? `with ${holder ?? ticket.to}`}`,
@@ -87,7 +87,7 @@ function standstill(tasks: Entry[], state: TeamState): Obstacle[] {
       key: `standstill ${tasks.map(({ id }) => id)} ${roles.map(({ since, typedAt }) => Math.max(since, typedAt))}`,
       text: `Nothing moved it on (${causes.join('; ')}).`,
       // A role that has a task and is at rest gets its reminders first.
-      atLeast: hands.length > 0 ? project.config.limits.stall : 0,
+      atLeast: tasksInHand.length > 0 ? project.config.limits.stall : 0,
     },
   ];
 }

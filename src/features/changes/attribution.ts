@@ -6,25 +6,25 @@ import { rulesFor } from '../../routing/rules.ts';
 import { covers } from '../../support/globs.ts';
 import type { Moment } from './history.ts';
 
-type Known = Pick<PlanInput, 'project' | 'board' | 'history'>;
+type AttributionInput = Pick<PlanInput, 'project' | 'board' | 'history'>;
 
 /** The task whose work a role goes on with when it is given a ticket. A repair is part of the task that it repairs. */
-export function taskBehind(entry: Entry, role: string, known: Known): Entry | undefined {
-  const whole = (task?: Entry | null): Entry | undefined => known.board.get(task?.continues ?? task?.id ?? '');
+export function taskBehind(entry: Entry, role: string, input: AttributionInput): Entry | undefined {
+  const whole = (task?: Entry | null): Entry | undefined => input.board.get(task?.continues ?? task?.id ?? '');
   if (entry.kind === 'task') return whole(entry);
-  const hand = whole(currentTasks(known).get(role));
+  const taskInHand = whole(currentTasks(input).get(role));
   // The files must stay where they are while a check runs on them.
-  if (hand?.pending) return hand;
+  if (taskInHand?.pending) return taskInHand;
   const answered = entry.replyTo?.replyTo ?? entry.replyTo;
   const resumed = [answered, answered?.parent].find((task) => task?.holder === role && isUnfinished(task));
-  return whole(resumed) ?? hand;
+  return whole(resumed) ?? taskInHand;
 }
 
 /** Whether a role may change a file of the project for a task. */
-export function mayChange(path: string, ticket: string, roleId: string, known: Known): boolean {
-  const task = known.board.get(ticket);
-  const role = known.project.roles.find(({ id }) => id === roleId);
-  const owns = task && role ? rulesFor(task, role, known).owns : role?.owns;
+export function mayChange(path: string, ticket: string, roleId: string, input: AttributionInput): boolean {
+  const task = input.board.get(ticket);
+  const role = input.project.roles.find(({ id }) => id === roleId);
+  const owns = task && role ? rulesFor(task, role, input).owns : role?.owns;
   return owns === undefined || covers(owns, path);
 }
 

@@ -56,7 +56,7 @@ export interface Change {
 }
 
 /** With no `roles`, the server is down. */
-type Known = ProjectState & { roles?: readonly RoleView[]; waiting?: ReadonlyMap<string, Waiting> };
+type ChangeInput = ProjectState & { roles?: readonly RoleView[]; waiting?: ReadonlyMap<string, Waiting> };
 type Standing = Pick<Change, 'state' | 'detail'> & Partial<Pick<Change, 'waitsFor'>>;
 
 const TICKET_WAITS: Partial<Record<WaitReason, Change['waitsFor']>> = {
@@ -78,17 +78,17 @@ const NOT_PUBLISHED: Record<Publication['state'], string> = {
 };
 
 /** Every change that is not archived, or that has unmerged work. The oldest comes first. */
-export function changesIn(known: Known): Change[] {
-  return [...known.board.values()]
+export function changesIn(input: ChangeInput): Change[] {
+  return [...input.board.values()]
     .filter(isRun)
-    .filter((request) => !request.successor && (!request.ticket.archived || hasUnmergedWork(request, known)))
-    .map((request) => describeChange(request, known));
+    .filter((request) => !request.successor && (!request.ticket.archived || hasUnmergedWork(request, input)))
+    .map((request) => describeChange(request, input));
 }
 
-export function describeChange(request: Entry, known: Known): Change {
+export function describeChange(request: Entry, input: ChangeInput): Change {
   const { title, seq, fields, created } = request.ticket;
-  const record = recordOf(known.history, request);
-  const { state, detail, waitsFor = null } = standingOf(request, known);
+  const record = recordOf(input.history, request);
+  const { state, detail, waitsFor = null } = standingOf(request, input);
   return {
     id: request.id,
     title,
@@ -106,7 +106,7 @@ export function describeChange(request: Entry, known: Known): Change {
     stat: record?.stat ?? null,
     merged: record?.merged?.commit ?? null,
     roles: [...new Set(openTasks(request).flatMap(({ holder }) => holder ?? []))],
-    checks: checksOf(request, known),
+    checks: checksOf(request, input),
     detail,
     since: created,
   };
@@ -176,35 +176,35 @@ export function nextChore(request: Entry, state: ProjectState): 'move' | 'check'
   return verdictOn(record, record.head, checksOf(request, state)) === 'unknown' ? 'check' : null;
 }
 
-function standingOf(request: Entry, known: Known): Standing {
-  const record = recordOf(known.history, request);
-  if (unreadRevision(request, known.history))
-    return whileUp(known, { state: 'queued', detail: 'it is being sent back' });
-  if (isUnfinished(request)) return whileUp(known, standingOfRun(request, known));
+function standingOf(request: Entry, input: ChangeInput): Standing {
+  const record = recordOf(input.history, request);
+  if (unreadRevision(request, input.history))
+    return whileUp(input, { state: 'queued', detail: 'it is being sent back' });
+  if (isUnfinished(request)) return whileUp(input, standingOfRun(request, input));
   if (record?.merged) return { state: 'merged', detail: `as ${record.merged.commit.slice(0, 7)}` };
   if (request.state === 'cancelled') return { state: 'cancelled', detail: '' };
-  if (record?.publication && isPublished(record) && !record.conflict && !nextChore(request, known)) {
+  if (record?.publication && isPublished(record) && !record.conflict && !nextChore(request, input)) {
     const { url, remote, branch } = record.publication;
     return { state: 'published', detail: url ?? `pushed as ${remote}/${branch}` };
   }
   if (record?.start && !record.head) return { state: 'cancelled', detail: 'its branch was deleted' };
   if (request.state !== 'done')
-    return { state: 'failed', detail: known.history.of(WorkflowHistory).finished.get(request.id)?.text ?? '' };
-  if (record) return standingOfBranch(request, record, known);
-  return { state: 'ready', detail: isIsolated(request, known) ? '' : 'it is in your checkout' };
+    return { state: 'failed', detail: input.history.of(WorkflowHistory).finished.get(request.id)?.text ?? '' };
+  if (record) return standingOfBranch(request, record, input);
+  return { state: 'ready', detail: isIsolated(request, input) ? '' : 'it is in your checkout' };
 }
 
-function whileUp({ roles }: Known, standing: Standing): Standing {
+function whileUp({ roles }: ChangeInput, standing: Standing): Standing {
   return roles || standing.state === 'waiting'
     ? standing
     : waitingFor('role', 'the team is down; agentteam up starts it');
 }
 
-function standingOfRun(request: Entry, known: Known): Standing {
+function standingOfRun(request: Entry, input: ChangeInput): Standing {
   if (request.pending) return waitingFor('hold', request.pending.detail);
   const tasks = openTasks(request);
   for (const task of tasks) {
-    const obstacle = obstacleTo(task, request, known);
+    const obstacle = obstacleTo(task, request, input);
     if (obstacle) return obstacle;
   }
   const busy = tasks.filter(({ holder, ticket }) => holder || isSystem(ticket.to));
@@ -216,8 +216,8 @@ function standingOfRun(request: Entry, known: Known): Standing {
   return { state: 'working', detail: doing.filter(Boolean).join(', ') };
 }
 
-function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null {
-  const { history, roles, project } = known;
+function obstacleTo(task: Entry, request: Entry, input: ChangeInput): Standing | null {
+  const { history, roles, project } = input;
   const record = recordOf(history, request);
   if (task.state === 'blocked' && task.parent === request) {
     const question = claimOf(task);
@@ -225,7 +225,7 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
     if (question.replies.length === 0)
       return waitingFor('question', `${question.ticket.from} asks: ${words}`.slice(0, 300));
   }
-  const wait = task.pending ?? known.waiting?.get(task.id);
+  const wait = task.pending ?? input.waiting?.get(task.id);
   const kind = wait && TICKET_WAITS[wait.reason];
   if (wait && kind)
     return waitingFor(
@@ -233,10 +233,10 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
       kind === 'approval' ? `${task.ticket.fields.step ?? task.ticket.seq} ${wait.detail}` : wait.detail,
     );
   if (isSystem(task.ticket.to)) {
-    const below = record && changeBelow(record, known);
-    const needs = stepOf(task, known)?.pr ? 'published' : 'merged';
+    const below = record && changeBelow(record, input);
+    const needs = stepOf(task, input)?.pr ? 'published' : 'merged';
     if (!below || (needs === 'published' && isPublished(below))) return null;
-    return waitingFor('change', `${nameOf(below, known)} must be ${needs} first`);
+    return waitingFor('change', `${nameOf(below, input)} must be ${needs} first`);
   }
   if (history.deliveries.unanswered.has(task.id)) return waitingFor('role', `${task.holder} has not answered`);
   const notice = [...history.notices.open.values()].find(
@@ -249,12 +249,12 @@ function obstacleTo(task: Entry, request: Entry, known: Known): Standing | null 
   // A role that is still stopped has not been started because of whatever blocks the others.
   const able = roles.filter(({ id, state }) => ids.includes(id) && (state !== 'stopped' || ids.length === 1));
   const obstacles = able.map((role) =>
-    obstacleIn(roles.find(({ id }) => id === role.startsAfter) ?? role, task, known),
+    obstacleIn(roles.find(({ id }) => id === role.startsAfter) ?? role, task, input),
   );
   return obstacles.every(Boolean) ? (obstacles[0] ?? null) : null;
 }
 
-function obstacleIn({ id, state, why, draft }: RoleView, task: Entry, { history }: Known): Standing | null {
+function obstacleIn({ id, state, why, draft }: RoleView, task: Entry, { history }: ChangeInput): Standing | null {
   if (state === 'asking') return waitingFor('dialog', `${id} shows a dialog`);
   if (state === 'exited') return waitingFor('role', `${id} is not running: ${why}`);
   if (state === 'unreachable') return waitingFor('role', why);
@@ -266,23 +266,23 @@ function obstacleIn({ id, state, why, draft }: RoleView, task: Entry, { history 
     : null;
 }
 
-function standingOfBranch(request: Entry, record: ChangeRecord, known: Known): Standing {
+function standingOfBranch(request: Entry, record: ChangeRecord, input: ChangeInput): Standing {
   const again = `agentteam revise ${shortForm(request)}`;
   if (record.conflict) {
-    const where = `it cannot be moved off ${nameOf(record.after, known)}, as it conflicts in ${listed(record.conflict.files)}`;
+    const where = `it cannot be moved off ${nameOf(record.after, input)}, as it conflicts in ${listed(record.conflict.files)}`;
     return waitingFor('conflict', `${where}; ${again} --update has its builder do it`);
   }
-  const chore = nextChore(request, known);
+  const chore = nextChore(request, input);
   if (chore)
-    return whileUp(known, {
+    return whileUp(input, {
       state: 'working',
       detail: `${chore === 'move' ? 'moving it along' : 'checking its head'}`,
     });
-  const below = changeBelow(record, known);
-  if (below && (known.board.get(below.change)?.state !== 'done' || below.conflict))
-    return waitingFor('change', `it builds on ${nameOf(below, known)}, which is not ready`);
+  const below = changeBelow(record, input);
+  if (below && (input.board.get(below.change)?.state !== 'done' || below.conflict))
+    return waitingFor('change', `it builds on ${nameOf(below, input)}, which is not ready`);
   if (record.head === record.start || !record.head) return { state: 'ready', detail: 'it changed nothing' };
-  const checks = checksOf(request, known);
+  const checks = checksOf(request, input);
   const verdict = verdictOn(record, record.head, checks);
   if (typeof verdict === 'object')
     return waitingFor(
@@ -297,7 +297,7 @@ function waitingFor(waitsFor: Change['waitsFor'], detail: string): Standing {
   return { state: 'waiting', waitsFor, detail };
 }
 
-function nameOf(change: ChangeRecord | string | undefined, { board }: Known): string {
+function nameOf(change: ChangeRecord | string | undefined, { board }: ChangeInput): string {
   const id = typeof change === 'object' ? change.change : (change ?? '');
   return board.get(id)?.ticket.seq ?? id;
 }

@@ -38,13 +38,15 @@ export class Checkpoints {
   followRoles(state: TeamState): void {
     const team = this.#team;
     const { working } = state.history.of(GitHistory);
-    const hands = currentTasks(state);
+    const tasksInHand = currentTasks(state);
     for (const role of new Set([...working.keys(), ...state.roles.map(({ id }) => id)])) {
       const view = state.roles.find(({ id }) => id === role);
       if (view?.delivering) continue;
-      const hand = hands.get(role);
+      const taskInHand = tasksInHand.get(role);
       const wanted =
-        view && this.#isInCheckout(role, state) ? occupation(view, hand?.continues ?? hand?.id, state) : undefined;
+        view && this.#isInCheckout(role, state)
+          ? occupation(view, taskInHand?.continues ?? taskInHand?.id, state)
+          : undefined;
       if (wanted === working.get(role)) {
         this.#tried.delete(role);
       } else if (working.has(role)) {
@@ -77,12 +79,16 @@ export class Checkpoints {
 }
 
 /** The task to which this role's edits in the checkout are attributed. */
-function occupation({ id, state: shown }: RoleView, hand: string | undefined, state: TeamState): string | undefined {
+function occupation(
+  { id, state: shown }: RoleView,
+  taskInHand: string | undefined,
+  state: TeamState,
+): string | undefined {
   if (shown === 'working' || shown === 'asking')
-    return state.history.of(GitHistory).working.get(id) ?? hand ?? untasked(state);
+    return state.history.of(GitHistory).working.get(id) ?? taskInHand ?? untasked(state);
   // The person may well have paused it in order to edit.
   if (shown === 'idle' && state.history.roles.paused.has(id)) return undefined;
-  return state.board.get(hand ?? '')?.thread === state.history.of(GitHistory).suspended ? undefined : hand;
+  return state.board.get(taskInHand ?? '')?.thread === state.history.of(GitHistory).suspended ? undefined : taskInHand;
 }
 
 /** Work with no task has no diff or undo, and is followed only for the sake of `owns`. */

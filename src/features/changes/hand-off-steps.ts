@@ -6,7 +6,7 @@ import { isApproved } from '../approvals/index.ts';
 import { conclude, dueHandoffs, type RunningStep, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
 import { changeBelow } from './change.ts';
 import { isFromDo, isIsolated, recordOf } from './change-branch.ts';
-import { type Handoff, Misfit, oneAtATime } from './hand-off.ts';
+import { BaseMismatch, type Handoff, oneAtATime } from './hand-off.ts';
 import { mergeBranchOf } from './merge.ts';
 import { mergeChange } from './merge-change.ts';
 import { observeLive } from './observe.ts';
@@ -24,7 +24,7 @@ export const runHandoffSteps: Duty = (team, state) => {
         conclude(team, due, { outcome: 'pass', text: await (due.step.pr ? publishRun : mergeRun)(team, due) });
       } catch (error) {
         if (!isWanted(team, due)) return;
-        if (error instanceof Misfit && due.step.merge && goesBack(team, due)) return sendBack(team, due, error);
+        if (error instanceof BaseMismatch && due.step.merge && goesBack(team, due)) return sendBack(team, due, error);
         conclude(team, due, { outcome: 'fail', text: messageOf(error) });
       }
     });
@@ -106,7 +106,7 @@ function goesBack(team: LiveTeam, { run, step }: RunningStep): boolean {
   return (step.on_conflict.length > 0 || isFromDo(run.request)) && inARow < project.config.limits.rounds;
 }
 
-function sendBack(team: LiveTeam, { run, step, task }: RunningStep, { conflicts, results }: Misfit): void {
+function sendBack(team: LiveTeam, { run, step, task }: RunningStep, { conflicts, results }: BaseMismatch): void {
   const cause = { conflicts, results, among: step.on_conflict };
   team.postOnce(`update ${task.id}`, () => updateNote(run.request, team.store.getState(), cause));
   team.refresh();

@@ -34,7 +34,7 @@ export interface Handoff {
 }
 
 /** The change does not fit its base, which a builder can put right. */
-export class Misfit extends UserError {
+export class BaseMismatch extends UserError {
   readonly conflicts: string[];
   readonly results: CheckResult[];
 
@@ -81,7 +81,7 @@ export async function requirePassing(
   if (!failed) return commands;
   const text = `\`${failed.name}\` fails on ${record.branch}${isSame ? '' : ` together with ${base}`}.`;
   const lines = [text, failed.detail, failed.log && `All of the output is in ${failed.log}`];
-  throw new Misfit(lines.filter(Boolean).join('\n'), { results });
+  throw new BaseMismatch(lines.filter(Boolean).join('\n'), { results });
 }
 
 /** A change as a commit message or a pull request tells of it: a subject, and then paragraphs. */

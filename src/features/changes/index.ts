@@ -26,7 +26,7 @@ import { RefWatcher } from './observe.ts';
 import { moveRole, moveRolesBack } from './placement.ts';
 import { followPullRequests } from './pull-requests/follow.ts';
 import { codeFromHost, keepCodeOnHost } from './remote-code.ts';
-import { baseOf, mendLinks, prepareWorktree, refreshWorktree } from './setup.ts';
+import { baseOf, prepareWorktree, refreshWorktree, repairLinks } from './setup.ts';
 import { saveAtRest, switchBranch } from './task-branches.ts';
 import { tidyDaily } from './tidy.ts';
 import { removeUnusedWorktrees } from './unused-worktrees.ts';
@@ -75,7 +75,7 @@ export const changes: Feature = {
     return {
       duties: [
         (_, state) => checkpoints.followRoles(state),
-        mendLinks,
+        repairLinks,
         saveAtRest(),
         tidyDaily(),
         removeUnusedWorktrees(),

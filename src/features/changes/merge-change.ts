@@ -10,7 +10,7 @@ import { oneLine } from '../../support/text.ts';
 import { changeBelow } from './change.ts';
 import { dropBranch, hasLanded, isFromDo, noteMerge, remoteBaseWith, type Span, spanOf } from './change-branch.ts';
 import { withTrailers } from './commit-message.ts';
-import { type Handoff, Misfit, messageFor, oneAtATime, requirePassing, saying } from './hand-off.ts';
+import { BaseMismatch, type Handoff, messageFor, oneAtATime, requirePassing, saying } from './hand-off.ts';
 import type { MergeReport } from './merge.ts';
 import { projectPath, repositoryOf } from './project.ts';
 import { finishCommits, rebase } from './rebase.ts';
@@ -106,9 +106,9 @@ async function resultOf(
   given: Span,
   { into, from }: { into: string; from: string },
 ): Promise<string> {
-  const misfit = (paths: string[]): Misfit => {
+  const mismatch = (paths: string[]): BaseMismatch => {
     const conflicts = paths.map((path) => projectPath(repository, path));
-    return new Misfit(`${record.branch} conflicts with ${into} in ${listed(conflicts)}.`, {
+    return new BaseMismatch(`${record.branch} conflicts with ${into} in ${listed(conflicts)}.`, {
       conflicts,
     });
   };
@@ -124,11 +124,11 @@ async function resultOf(
       );
     }
     const moved = await rebase(repository, span, from);
-    if ('conflicts' in moved) throw misfit(moved.conflicts);
+    if ('conflicts' in moved) throw mismatch(moved.conflicts);
     span = { start: from, head: moved.head };
   }
   const { tree, conflicts } = await mergeCommits(repository, from, span.head);
-  if (conflicts.length > 0) throw misfit(conflicts);
+  if (conflicts.length > 0) throw mismatch(conflicts);
 
   const withHooks = <Result>(work: Promise<Result>): Promise<Result> =>
     work.catch((error) => {
@@ -142,7 +142,7 @@ async function resultOf(
   const head = await withHooks(finishCommits(repository, span, record.publication?.head));
   if (await isAncestor(repository, from, head)) return head;
   const merged = head === span.head ? { tree, conflicts } : await mergeCommits(repository, from, head);
-  if (merged.conflicts.length > 0) throw misfit(merged.conflicts);
+  if (merged.conflicts.length > 0) throw mismatch(merged.conflicts);
   const text = message ?? withTrailers(request, `Merge: ${oneLine(request.ticket.title)}`);
   return (await withHooks(commitWithHooks(repository, { tree: merged.tree, parents: [from, head], message: text })))
     .commit;

@@ -61,13 +61,16 @@ export async function finishCommits(repository: Repository, span: Span, pushed?:
     // A hook has reworded lines that this commit changes too. It will see them again.
     const draft = { tree: conflicts.length > 0 ? commit : tree, parents: [parent, ...others], message };
     const finished = (await commitWithHooks(withEnv(repository, author), draft)).commit;
-    made = (await essenceOf(repository, finished)) === (await essenceOf(repository, commit)) ? commit : finished;
+    made =
+      (await comparableCommit(repository, finished)) === (await comparableCommit(repository, commit))
+        ? commit
+        : finished;
   }
   return made ?? span.head;
 }
 
 /** A commit's tree, parents and message, and whether it is signed. */
-async function essenceOf(repository: Repository, commit: string): Promise<string> {
+async function comparableCommit(repository: Repository, commit: string): Promise<string> {
   const text = await git(repository, ['cat-file', 'commit', commit]);
   const end = text.indexOf('\n\n');
   return `${text.slice(0, end).match(/^(?:tree .*|parent .*|gpgsig)/gm)}${text.slice(end).trimEnd()}`;

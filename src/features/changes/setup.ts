@@ -84,7 +84,7 @@ async function create(project: Project, role: Role): Promise<Repository> {
 }
 
 /** Moves to the real workspace what a role at rest has written into its worktree's own copy. */
-export const mendLinks: Duty = (team, { project, roles }) => {
+export const repairLinks: Duty = (team, { project, roles }) => {
   for (const { role } of team.runners.values()) {
     if (!inWorktree(project, role) || role.host) continue;
     const { id, folder } = role;

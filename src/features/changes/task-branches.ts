@@ -59,10 +59,10 @@ export function saveAtRest(): Duty {
   return (team, state) => {
     const { project, roles } = state;
     if (project.config.isolation !== 'worktree' && state.history.roles.placements.size === 0) return;
-    const hands = currentTasks(state);
+    const tasksInHand = currentTasks(state);
     for (const { id, state: shown, delivering } of roles) {
       const runner = team.runners.get(id);
-      if (!runner || shown !== 'idle' || delivering || hands.has(id) || (saved.get(id) ?? 0) === runner.workedAt)
+      if (!runner || shown !== 'idle' || delivering || tasksInHand.has(id) || (saved.get(id) ?? 0) === runner.workedAt)
         continue;
       saved.set(id, runner.workedAt);
       if (!inWorktree(project, runner.role)) continue;

@@ -27,7 +27,7 @@ export interface AllNews {
 /** All that there is to tell, whether or not it has been told. */
 export function allNewsOf(team: LiveTeam, state: TeamState): AllNews {
   const { board, history, roles } = state;
-  const hands = currentTasks(state);
+  const tasksInHand = currentTasks(state);
   const endings = endingsOf(team, state);
   const crashes = roles.flatMap(({ id: role, state: now }) => {
     const crash = history.of(NotifyHistory).crashes.get(role);
@@ -36,12 +36,12 @@ export function allNewsOf(team: LiveTeam, state: TeamState): AllNews {
     const what = now === 'exited' ? 'has stopped, and waits for agentteam restart' : 'has crashed, and starts again';
     const key = now === 'exited' ? `stopped:${role}:${crash.at}` : `crashed:${role}:${crash.since}`;
     const text = `${role} ${what}: ${crash.cause}`;
-    return newsOf({ key, event: 'crashed', text, role, entry: hands.get(role), since: crash.at });
+    return newsOf({ key, event: 'crashed', text, role, entry: tasksInHand.get(role), since: crash.at });
   });
 
   const covers = new Map<string, string>();
   const fromAttention = ({ key, text, role, ticket = '', since }: Attention): News => {
-    const entry = board.get(ticket) ?? hands.get(role ?? '');
+    const entry = board.get(ticket) ?? tasksInHand.get(role ?? '');
     const event = LIMIT_NOTICE.test(key) ? 'limited' : 'attention';
     const news = newsOf({ key, event, text, role: role ?? (entry && roleOf(entry)), entry, since });
     const ending = entry?.replyTo && endings.find(({ root }) => root.replies.at(-1) === entry);

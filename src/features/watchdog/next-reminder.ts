@@ -19,13 +19,13 @@ export type Reminder =
   | { kind: 'go-on' | 'retry'; entry: Entry | null; at: number };
 
 /** The next thing to do about a role, if nothing else happens first. A role that is working is left alone. */
-export function nextReminder(role: RoleView, hand: Entry | undefined, input: PlanInput): Reminder | null {
+export function nextReminder(role: RoleView, taskInHand: Entry | undefined, input: PlanInput): Reminder | null {
   const { history, project, now } = input;
   const { limits } = project.config;
   if (role.collects || history.roles.paused.has(role.id) || boxTaken(role, now)) return null;
   const promptedAt = history.deliveries.promptedAt(role.id);
   const restingSince = Math.max(...[role.since, role.typedAt, promptedAt].map((time) => past(time, now)));
-  const task = hand && owesReply(hand, role.id) ? hand : null;
+  const task = taskInHand && owesReply(taskInHand, role.id) ? taskInHand : null;
   if (isRefused(role.state)) return { kind: 'retry', entry: task, at: retryAt(role, restingSince, input) };
   if (role.state !== 'idle') return null;
   if (history.roles.cutShort.has(role.id)) {

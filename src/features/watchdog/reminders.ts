@@ -11,9 +11,9 @@ import { nextReminder, type Reminder, waitsForCommand } from './next-reminder.ts
 
 /** Carries out what the watchdog decides. A ticket that can be delivered goes first. */
 export const remindRoles: Duty = (team, state) => {
-  const hands = currentTasks(state);
+  const tasksInHand = currentTasks(state);
   for (const role of state.roles) {
-    const reminder = nextReminder(role, hands.get(role.id), state);
+    const reminder = nextReminder(role, tasksInHand.get(role.id), state);
     const runner = team.runners.get(role.id);
     if (!reminder || !runner) continue;
     if (reminder.at > state.now) team.wake(reminder.at);

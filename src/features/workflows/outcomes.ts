@@ -14,7 +14,7 @@ import { personsTaskAbove, type Run, requestsOf } from './run.ts';
 import { describeStep } from './step-tickets.ts';
 
 /** How the end of a run will reach the person. It is journaled, as the tickets that decide it change afterwards. */
-export function audienceOf(request: Entry, run: Run | null): Pick<Finish, 'summary' | 'within'> {
+export function summaryRouteOf(request: Entry, run: Run | null): Pick<Finish, 'summary' | 'within'> {
   const step = run?.progress.ending?.passed ? run.workflow.steps.findLast(({ summary }) => summary) : undefined;
   return { summary: step && run?.progress.passed.get(step.id)?.reply, within: personsTaskAbove(request)?.id };
 }

@@ -9,7 +9,7 @@ import { ApprovalHistory, isApproved } from '../approvals/index.ts';
 import { CheckHistory, findings } from '../checks/index.ts';
 import type { Conclusion } from './events.ts';
 import { WorkflowHistory } from './history.ts';
-import { audienceOf } from './outcomes.ts';
+import { summaryRouteOf } from './outcomes.ts';
 import { relayQuestion } from './questions.ts';
 import { noSuchWorkflow } from './request.ts';
 import { acceptRevision, unreadRevision } from './revisions.ts';
@@ -28,7 +28,7 @@ export const driveRuns: Duty = (team, state) => {
     const run = runOf(request, state);
     const [name = '(none is named)'] = wordsOf(request.ticket.fields.workflow);
     const ending = run ? run.progress.ending : { passed: false, text: noSuchWorkflow(name, state.project) };
-    if (ending) team.record({ type: 'finished', run: request.id, ...ending, ...audienceOf(request, run) });
+    if (ending) team.record({ type: 'finished', run: request.id, ...ending, ...summaryRouteOf(request, run) });
     else if (run) advance(team, state, run);
   }
 };

@@ -15,7 +15,7 @@ import { writeSystemTicket } from '../../../team/notes.ts';
 import { hasUnmergedWork } from '../change.ts';
 import { isFromDo, isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
-import { Misfit, oneAtATime } from '../hand-off.ts';
+import { BaseMismatch, oneAtATime } from '../hand-off.ts';
 import { type MergeReport, mergeBranchOf } from '../merge.ts';
 import { mergeChange } from '../merge-change.ts';
 import { observed } from '../observe.ts';
@@ -132,7 +132,7 @@ async function land(
       mergeChange({ ...handoff, squash, message }),
     );
   } catch (error) {
-    if (!(error instanceof Misfit)) throw error;
+    if (!(error instanceof BaseMismatch)) throw error;
     if (!isFromDo(request) || accept || request.ticket.archived) {
       const byHand =
         error.conflicts.length > 0

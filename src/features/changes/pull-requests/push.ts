@@ -9,7 +9,7 @@ import { UserError } from '../../../support/errors.ts';
 import { plural } from '../../../support/text.ts';
 import { type Span, setSpan } from '../change-branch.ts';
 import type { Publication } from '../change-history.ts';
-import { type Handoff, Misfit, requirePassing } from '../hand-off.ts';
+import { BaseMismatch, type Handoff, requirePassing } from '../hand-off.ts';
 import { projectPath } from '../project.ts';
 import { finishCommits, rebase } from '../rebase.ts';
 import type { Destination } from './destination.ts';
@@ -80,9 +80,12 @@ async function onRemoteBase(
   if ('head' in moved)
     return { span: { start, head: moved.head }, notes: [`${lacking}, and is pushed without that work.`] };
   const conflicts = moved.conflicts.map((path) => projectPath(repository, path));
-  throw new Misfit(`${lacking}, and without that work it conflicts in ${listed(conflicts)}. Push that work first.`, {
-    conflicts,
-  });
+  throw new BaseMismatch(
+    `${lacking}, and without that work it conflicts in ${listed(conflicts)}. Push that work first.`,
+    {
+      conflicts,
+    },
+  );
 }
 
 async function nameFor(
