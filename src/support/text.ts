@@ -32,6 +32,13 @@ export function oneLine(text: string): string {
   return inert(text.replace(/\s+/g, ' ').trim());
 }
 
+/** The first `most` characters, and an ellipsis if there were more. It never splits a surrogate pair. */
+export function truncate(text: string, most: number): string {
+  // A character has at most two UTF-16 units, so the rest of a long text need not be read.
+  const characters = [...text.slice(0, 2 * most + 1)];
+  return characters.length > most ? `${characters.slice(0, most).join('')}…` : text;
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

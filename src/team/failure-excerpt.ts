@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
-import { inert } from '../support/text.ts';
+import { inert, truncate } from '../support/text.ts';
 
 /** The line with which a test runner or a compiler begins to report one failure. */
 const FAILURE = new RegExp(
@@ -84,7 +84,7 @@ function isFull({ lines }: Passage): boolean {
 function plain(raw: string): string {
   // Colours may make up most of a line.
   const line = inert(stripVTControlCharacters(raw.slice(0, MAX_LINE_LENGTH * 10))).trimEnd();
-  return line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)}…` : line;
+  return truncate(line, MAX_LINE_LENGTH);
 }
 
 function indented(lines: string[]): string {

@@ -1,6 +1,6 @@
 import { listed } from '../../git/files.ts';
 import type { JournalLine } from '../../journal/event.ts';
-import { oneLine } from '../../support/text.ts';
+import { oneLine, truncate } from '../../support/text.ts';
 import type { CheckResult } from '../../team/live-team.ts';
 import { isPerson } from '../../tickets/address.ts';
 
@@ -99,6 +99,5 @@ function short(commit: string): string {
 }
 
 function quote(text: string): string {
-  const characters = [...oneLine(text)];
-  return characters.length > LONGEST_QUOTE ? `${characters.slice(0, LONGEST_QUOTE).join('')}…` : characters.join('');
+  return truncate(oneLine(text), LONGEST_QUOTE);
 }

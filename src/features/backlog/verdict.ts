@@ -1,5 +1,6 @@
 import { type Entry, threadOf } from '../../board/entry.ts';
 import type { PlanInput } from '../../routing/plan-input.ts';
+import { truncate } from '../../support/text.ts';
 import { isPerson, isSystem } from '../../tickets/address.ts';
 import { WorkflowHistory } from '../workflows/index.ts';
 import type { ItemVerdict } from './events.ts';
@@ -44,6 +45,5 @@ export function excerpt({ ticket }: Entry): string {
 }
 
 function clip(text: string): string {
-  const whole = text.trim();
-  return whole.length > MAX_CHARACTERS ? `${whole.slice(0, MAX_CHARACTERS)}…` : whole;
+  return truncate(text.trim(), MAX_CHARACTERS);
 }

@@ -3,7 +3,7 @@ import { type Entry, isUnfinished } from '../../board/entry.ts';
 import { isRun } from '../../board/system.ts';
 import { awaitsAnswer } from '../../board/unread.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
-import { oneLine } from '../../support/text.ts';
+import { oneLine, truncate } from '../../support/text.ts';
 import { isSystem } from '../../tickets/address.ts';
 import type { Change } from '../changes/index.ts';
 
@@ -148,6 +148,5 @@ function bodyOf({ ticket }: Entry): string {
 }
 
 function clip(text: string): string {
-  const line = oneLine(text);
-  return line.length > LONGEST_DETAIL ? `${[...line].slice(0, LONGEST_DETAIL).join('')}…` : line;
+  return truncate(oneLine(text), LONGEST_DETAIL);
 }

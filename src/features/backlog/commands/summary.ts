@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { formatCost, formatDuration, formatTokens } from '../../../support/amounts.ts';
-import { oneLine, plural } from '../../../support/text.ts';
+import { oneLine, plural, truncate } from '../../../support/text.ts';
 import { LIST_FILE } from '../list/file.ts';
 import type { ItemSummary, Overview } from '../overview.ts';
 
@@ -14,8 +14,7 @@ export function listPath(root: string, cwd: string, file: string | undefined): s
 }
 
 export function brief(reason: string): string {
-  const line = oneLine(reason);
-  return line.length > MAX_REASON ? `${line.slice(0, MAX_REASON)}…` : line;
+  return truncate(oneLine(reason), MAX_REASON);
 }
 
 /** An item's line, and below it what to know if it did not pass. */
