@@ -218,6 +218,21 @@ export const interrupt: Request<{ role: string }, boolean> = { method: 'interrup
 /** Reads the screen now, sends the pane's state, and answers with the screen's text. */
 export const look: Request<{ role: string }, string> = { method: 'look' };
 
+export const DIALOG_KEYS = ['enter', 'escape', 'up', 'down', 'left', 'right', 'tab', 'space', ...'123456789yn'];
+
+export interface ShownScreen {
+  text: string;
+  /** Stands for the dialog as it is in `text`, if there is one. Any key, from anyone, makes it another. */
+  dialog: string | null;
+}
+
+export const showDialog: Request<{ role: string }, ShownScreen> = { method: 'show-dialog' };
+
+/** Presses one of `DIALOG_KEYS` if this dialog is still on screen, and answers whether it was. */
+export const answerDialog: Request<{ role: string; dialog: string; key: string }, boolean> = {
+  method: 'answer-dialog',
+};
+
 export const saveScreen: Request<{ role: string }, Fixture> = { method: 'save-screen' };
 
 /** The server takes clients now. */

@@ -2,6 +2,7 @@
 import type { FileDiff } from '../git/file-diffs.ts';
 import type { DiffLine, Range } from '../git/hunks.ts';
 import type { Change as Span } from '../git/trees.ts';
+import { plural } from '../support/text.ts';
 import type { Status } from './status.ts';
 
 export interface ReviewFile extends FileDiff {
@@ -135,6 +136,24 @@ export function commentsAsText(comments: Comment[]): string {
     });
   const lead = placed.length > 0 ? ['Deal with each comment below, and say in your reply what you did about it.'] : [];
   return [...general, ...lead, ...placed].join('\n\n');
+}
+
+/** The command that takes the comments back: a rejection, a revision, or else a new task for whoever did the work. */
+export function commandToSend(
+  review: Review,
+  comments: Comment[],
+  step?: string,
+): [name: string, input: Record<string, unknown>] {
+  const { ticket, seq, title, approval, isChange, role } = review;
+  const text = commentsAsText(comments);
+  if (approval) return ['reject', { id: approval.id, reason: text, to: step }];
+  if (isChange) return ['revise', { change: ticket, text }];
+  return ['send', { role, title: `Comments on ${seq}: ${title}`, body: text }];
+}
+
+export function describeSending({ seq, approval, isChange, role }: Review, comments: Comment[]): string {
+  if (approval) return `Rejected ${approval.summary}.`;
+  return `Sent ${plural(comments.length, 'comment')} on ${seq}${isChange ? ' back' : ` to ${role}`}.`;
 }
 
 function quoted({ sign, text }: DiffLine): string {

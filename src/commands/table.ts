@@ -9,6 +9,7 @@ import { brief } from './roles/brief.ts';
 import { cancel } from './roles/cancel.ts';
 import { capture } from './roles/capture.ts';
 import { collect } from './roles/collect.ts';
+import { dialogAnswer, dialogRead } from './roles/dialog.ts';
 import { interrupt } from './roles/interrupt.ts';
 import { pause } from './roles/pause.ts';
 import { restart } from './roles/restart.ts';
@@ -47,7 +48,7 @@ const CORE_COMMANDS: Record<string, Command[]> = {
   Workflows: [],
   Git: [],
   Memory: [],
-  Elsewhere: [collect, schema],
+  Elsewhere: [collect, dialogRead, dialogAnswer, schema],
 };
 
 /** Every command, under the heading that help gives it. */

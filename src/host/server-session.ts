@@ -4,6 +4,7 @@ import { TYPING_GRACE_MS } from '../routing/plan-input.ts';
 import { UserError } from '../support/errors.ts';
 import { MissingProgram } from '../terminal/pty.ts';
 import { linesOf } from '../terminal/screen.ts';
+import { answerDialog, showDialog } from './dialog.ts';
 import { interrupt } from './interrupt.ts';
 import type { LayoutStore } from './layout-store.ts';
 import type { RolePanes } from './role-panes.ts';
@@ -58,6 +59,8 @@ export function openServerSession(rpc: Connection, roles: RolePanes, layouts: La
     roles.report(pane);
     return interrupted;
   });
+  rpc.onRequest(contract.showDialog, ({ role }) => showDialog(roles.require(role)));
+  rpc.onRequest(contract.answerDialog, ({ role, dialog, key }) => answerDialog(roles.require(role), dialog, key));
   rpc.onRequest(contract.setRules, ({ role, rules }) => roles.require(role).setRules(rules));
   rpc.onRequest(contract.saveScreen, ({ role }) => roles.require(role).fixture());
   rpc.onRequest(contract.look, ({ role }) => {

@@ -1,4 +1,4 @@
-import type { PaneState, SubmitResult } from '../api/host.ts';
+import type { PaneState, ShownScreen, SubmitResult } from '../api/host.ts';
 import { EXTERNAL_WHY } from '../config/schema/external.ts';
 import { UserError } from '../support/errors.ts';
 import type { Agent } from '../team/role-runner.ts';
@@ -22,6 +22,14 @@ export class ExternalAgent implements Agent {
 
   async saveScreen(): Promise<never> {
     throw new UserError(this.message);
+  }
+
+  async showDialog(): Promise<ShownScreen> {
+    return { text: this.message, dialog: null };
+  }
+
+  async answerDialog(): Promise<boolean> {
+    return false;
   }
 
   async submit(): Promise<SubmitResult> {

@@ -53,6 +53,14 @@ export class HostedAgent extends EventEmitter<{ change: [] }> implements Agent {
     return this.#host.rpc.sendRequest(contract.saveScreen, { role: this.#role });
   }
 
+  showDialog(): Promise<contract.ShownScreen> {
+    return this.#host.rpc.sendRequest(contract.showDialog, { role: this.#role });
+  }
+
+  answerDialog(dialog: string, key: string): Promise<boolean> {
+    return this.#host.rpc.sendRequest(contract.answerDialog, { role: this.#role, dialog, key });
+  }
+
   setRules(rules: contract.PaneRules): Promise<void> {
     return this.#host.rpc.sendRequest(contract.setRules, { role: this.#role, rules });
   }

@@ -1,6 +1,6 @@
 import type { Profile } from '../agents/profile.ts';
 import type { Fixture } from '../agents/saved-screen.ts';
-import type { Offer, PaneState, Submit, SubmitNews, SubmitResult } from '../api/host.ts';
+import type { Offer, PaneState, ShownScreen, Submit, SubmitNews, SubmitResult } from '../api/host.ts';
 import type { Role } from '../config/project.ts';
 import type { RoleView } from '../routing/plan-input.ts';
 
@@ -13,6 +13,9 @@ export interface Agent {
   /** Brings `state` up to date, and returns the screen's text. */
   look(): Promise<string>;
   saveScreen(): Promise<Fixture>;
+  showDialog(): Promise<ShownScreen>;
+  /** Presses the person's key if that dialog is still on screen, and returns whether it was. */
+  answerDialog(dialog: string, key: string): Promise<boolean>;
   submit(submit: Submit): Promise<SubmitResult>;
   sendNews(submit: string, news: SubmitNews): void;
   /** Holds a message ready for its next tool call, in place of any other. Null takes that back. */

@@ -1,29 +1,24 @@
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
-import { streamSSE } from 'hono/streaming';
-import { execute } from '../commands/execute.ts';
-import { requireCommand } from '../commands/table.ts';
 import { messageOf, UsageError, UserError } from '../support/errors.ts';
 import { inert } from '../support/text.ts';
-import { ADMIN } from '../tickets/address.ts';
-import { CONTENT_POLICY, documentOf } from './document.ts';
+import { ACTIONS } from './actions.ts';
+import { CONTENT_POLICY, documentOf, STATIC_FILES } from './document.ts';
 import type { Feed } from './feed.ts';
-import { guard } from './guard.ts';
+import { requireOwnHost, requireToken } from './guard.ts';
 import { pageView } from './views/page.ts';
 
-/** The commands that the page has buttons for. */
-const ACTIONS = ['approve', 'reject', 'pause', 'resume', 'dismiss', 'mark-read'];
 const LONGEST_ACTION = 64 * 1024;
-/** A busy team changes far more often than a reader can follow. */
-const CHANGE_GAP_MS = 400;
+/** A page that hears nothing for much longer than this knows that it is stale. */
+const PULSE_MS = 1500;
+/** A tap is refused if its page last heard from us longer ago than this. */
+const OLDEST_TAP_MS = 10_000;
 
-export function buildApp(feed: Feed, token: string): Hono {
+export function buildApp(feed: Feed, token: string, names: string[]): Hono {
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: CONTENT_POLICY, strictTransportSecurity: false }));
-  app.use(guard(token));
+  app.use(requireOwnHost(names));
   app.use(async (context, next) => {
     await next();
     context.header('cache-control', 'no-store');
@@ -31,29 +26,32 @@ export function buildApp(feed: Feed, token: string): Hono {
   app.onError((error, { text }) =>
     text(inert(messageOf(error)), error instanceof UsageError ? 400 : error instanceof UserError ? 409 : 500),
   );
+  // These are the package's own files, and a browser sends no token when one script imports another.
+  for (const [name, text] of STATIC_FILES) {
+    const type = `text/${name.endsWith('.css') ? 'css' : 'javascript'}; charset=utf-8`;
+    app.get(`/static/${name}`, ({ body }) => body(text, 200, { 'content-type': type }));
+  }
+  app.use(requireToken(token));
 
   app.get('/', async ({ html }) => html(documentOf(await pageView(feed.look(), {}))));
   app.get('/view', async ({ html, req }) => html(await pageView(feed.look(), req.query())));
-  app.get('/changes', (context) =>
-    streamSSE(context, async (stream) => {
-      const closed = new AbortController();
-      stream.onAbort(() => closed.abort());
-      while (!closed.signal.aborted) {
-        const changed = once(feed, 'change', { signal: closed.signal }).catch(() => {});
-        await stream.writeSSE({ data: 'change' });
-        await Promise.all([changed, sleep(CHANGE_GAP_MS)]);
-      }
-    }),
-  );
+  app.get('/changes', async ({ json, req }) => {
+    if (req.query('after') === String(feed.version)) await feed.nextChange(PULSE_MS);
+    return json({ version: feed.version, now: Date.now(), trouble: feed.trouble });
+  });
 
   const limit = bodyLimit({ maxSize: LONGEST_ACTION, onError: ({ text }) => text('That is over 64 kB.', 413) });
-  for (const command of ACTIONS.map(requireCommand)) {
-    app.post(`/do/${command.name}`, limit, async ({ req, text }) => {
+  for (const [name, action] of Object.entries(ACTIONS)) {
+    app.post(`/do/${name}`, limit, async ({ req, text }) => {
       const given = await req.json().catch(() => {
         throw new UsageError('The request is not JSON.');
       });
-      const output = await execute(command, given, { caller: ADMIN, cwd: feed.root, write: () => {} });
-      return text(inert(command.print?.(output) ?? ''));
+      // The time is ours, from `/changes`, so the phone's clock does not matter.
+      const heardAt = Number(req.header('x-heard-at') ?? Date.now());
+      await feed.ping();
+      if (!(Date.now() - heardAt <= OLDEST_TAP_MS))
+        throw new UserError('That tap was held up on its way, so nothing was done. Look again, and repeat it.');
+      return text(inert(await action(given, feed).finally(() => feed.forget())));
     });
   }
   return app;

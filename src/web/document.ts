@@ -1,22 +1,22 @@
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { html, raw } from 'hono/html';
+import { html } from 'hono/html';
 import { packageRoot } from '../support/install.ts';
 import type { Html } from './views/parts.ts';
 
-// Both go inline, so that the page is one request and needs no token for its parts. `src` is in every install.
-const [style = '', script = ''] = ['page.css', 'page.js'].map((name) =>
-  readFileSync(join(packageRoot, 'src/web/static', name), 'utf8').replaceAll('\r\n', '\n'),
+// `src` is in every install.
+const STATIC = join(packageRoot, 'src/web/static');
+
+/** The page's scripts and style, by name. They are read once, so that an upgrade cannot mix two versions. */
+export const STATIC_FILES = new Map(
+  readdirSync(STATIC).map((name) => [name, readFileSync(join(STATIC, name), 'utf8')]),
 );
 
-const only = (source: string): string[] => [`'sha256-${createHash('sha256').update(source).digest('base64')}'`];
-
-/** Even markup that got past the escaping could run nothing and load nothing. */
+/** Even markup that got past the escaping could run nothing of its own, and load nothing from elsewhere. */
 export const CONTENT_POLICY = {
   defaultSrc: ["'none'"],
-  scriptSrc: only(script),
-  styleSrc: only(style),
+  scriptSrc: ["'self'"],
+  styleSrc: ["'self'"],
   connectSrc: ["'self'"],
   imgSrc: ['data:'],
   baseUri: ["'none'"],
@@ -31,10 +31,14 @@ export function documentOf(page: Html): Html {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>agentteam</title>
 <link rel="icon" href="data:,">
-<style>${raw(style)}</style>
+<link rel="stylesheet" href="static/page.css">
 <p id="lost" class="banner" role="alert" hidden></p>
 ${page}
+<details id="unsent" class="card" hidden><summary></summary><div></div></details>
+<dialog id="confirm" class="card"><p></p>
+  <div class="line"><span class="actions arriving"><button value="">No</button><button value="yes" class="primary">Yes</button></span></div>
+</dialog>
 <output id="toast" hidden></output>
-<script type="module">${raw(script)}</script>
+<script type="module" src="static/page.js"></script>
 </html>`;
 }

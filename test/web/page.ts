@@ -5,11 +5,15 @@ import { AGENTTEAM } from '../support/sandbox.ts';
 import { until } from '../support/wait.ts';
 
 /** Runs `agentteam web` on a free port until the test ends. */
-export async function servePage(team: { root: string; env: Record<string, string> }, command = AGENTTEAM) {
+export async function servePage(
+  team: { root: string; env: Record<string, string> },
+  command = AGENTTEAM,
+  flags: string[] = [],
+) {
   const options = { cwd: team.root, env: team.env, extendEnv: false, reject: false, all: true };
-  const web = execa(command[0], [...command.slice(1), 'web', '--port', '0'], options);
+  const web = execa(command[0], [...command.slice(1), 'web', '--port', '0', ...flags], options);
   onTestFinished(async () => {
-    web.kill();
+    web.kill('SIGKILL');
     await web;
   });
   let printed = '';
@@ -33,5 +37,5 @@ export async function servePage(team: { root: string; env: Record<string, string
         .on('error', reject)
         .end(body);
     });
-  return { url, token, ask, key: { authorization: `Bearer ${token}` }, stop: () => web.kill() };
+  return { url, token, pid: web.pid, ask, key: { authorization: `Bearer ${token}` }, stop: () => web.kill() };
 }

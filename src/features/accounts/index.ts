@@ -13,7 +13,6 @@ declare module '../../api/status.ts' {
 }
 
 export { AccountHistory } from './history.ts';
-export type { Report } from './report.ts';
 export { reportOf } from './report.ts';
 export type { Bill } from './totals.ts';
 export { billOf } from './totals.ts';

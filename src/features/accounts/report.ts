@@ -1,4 +1,4 @@
-import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { type Entry, isUnfinished, threadOf } from '../../board/entry.ts';
 import { changeOf, isRun, stepMarkOf } from '../../board/system.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';
@@ -51,14 +51,17 @@ export function reportOf(projectState: ProjectState, { thread, change, since = 0
   const { board, history, project } = projectState;
   const inScope = (entry: Entry | undefined): boolean =>
     !thread || (entry?.thread === thread && (!change || changeOf(entry)?.id === change));
-  const turns = history
-    .of(AccountHistory)
-    .turns.slice(0)
-    .filter((it) => it.end >= since && inScope(board.get(it.ticket ?? '')));
+  // One thread's report reads nothing of the others.
+  const first = board.get(thread ?? '');
+  const entries = first ? threadOf(board, first) : [...board.values()];
+  const accounts = history.of(AccountHistory);
+  const turns = (first ? accounts.turnsOf(entries.map(({ id }) => id)) : accounts.turns.slice(0)).filter(
+    (it) => it.end >= since && inScope(board.get(it.ticket ?? '')),
+  );
   const byTask = groupBy(turns, (turn) => taskOf(turn, projectState));
   const wasHere = (task: Entry): boolean =>
     Boolean(thread) || isUnfinished(task) || (history.of(AccountHistory).receivedAt.get(task.id) ?? -1) >= since;
-  const tasks = [...board.values()].filter(
+  const tasks = entries.filter(
     (it) => it.kind === 'task' && !it.continues && inScope(it) && (byTask.has(it) || wasHere(it)),
   );
   const account = (some: Entry[], their: WorkedTurn[]): Account => accountOf(some, their, projectState, now);

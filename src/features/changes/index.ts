@@ -41,7 +41,6 @@ export { stretchesOf } from './attribution.ts';
 export { type Change, describeChange, hasUnmergedWork, isClosed } from './change.ts';
 export type { ChangeRecord } from './change-history.ts';
 export { listChanges } from './commands/changes.ts';
-export { diff } from './commands/diff.ts';
 export { FOR_THE_ROLES } from './commit-message.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
@@ -53,7 +52,7 @@ export { refreshPullRequests } from './pull-requests/follow.ts';
 export { publishChange } from './pull-requests/publish.ts';
 export { checkingHostOf } from './remote-code.ts';
 export { putAside } from './task-branches.ts';
-export { changesToShow, type Selection, select, type TicketDiff } from './ticket-diff.ts';
+export { changesToShow, type Selection, select } from './ticket-diff.ts';
 export type { UndoReport } from './undo.ts';
 
 /**

@@ -1,5 +1,5 @@
 // What a review ends in.
-import { commentsAsText, type Review } from '../../api/review.ts';
+import { commandToSend, describeSending, type Review } from '../../api/review.ts';
 import type { MergeReport } from '../../features/changes/index.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
@@ -76,19 +76,15 @@ export function offerToSend(session: Session): void {
 /** Sends all the comments as one task. They are kept until that has worked. */
 export function send(session: Session, step: string | undefined): void {
   const { ui, review, written } = session;
-  const { ticket, seq, approval, isChange, role, span } = review;
+  const { span } = review;
   if (written.length === 0) throw new UserError('Say what to alter, so that the work can be put right.');
   finishWriting(session);
-  const text = commentsAsText(written);
   decide(session, 'Sending…', async () => {
-    if (approval) await ui.command('reject', { id: approval.id, reason: text, to: step });
-    else if (isChange) await ui.command('revise', { change: ticket, text });
-    else await ui.command('send', { role, title: `Comments on ${seq}: ${review.title}`, body: text });
+    await ui.command(...commandToSend(review, written, step));
     session.comments = [];
     session.rebuild();
     await session.saver.save({ comments: written.map((it) => ({ ...it, text: '' })), reviewed: span ?? undefined });
-    if (approval) return `Rejected ${approval.summary}.`;
-    return `Sent ${plural(written.length, 'comment')} on ${seq}${isChange ? ' back' : ` to ${role}`}.`;
+    return describeSending(review, written);
   });
 }
 

@@ -1,77 +1,91 @@
 import { html } from 'hono/html';
-import type { Entry } from '../../board/entry.ts';
-import { timeline } from '../../commands/tickets/timeline.ts';
-import { reportOf } from '../../features/accounts/index.ts';
-import { diff } from '../../features/changes/index.ts';
+import type { Moment } from '../../api/timeline.ts';
+import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { isRun } from '../../board/system.ts';
 import { messageOf } from '../../support/errors.ts';
-import { oneLine } from '../../support/text.ts';
+import { inert, oneLine } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
 import type { PageState } from '../feed.ts';
-import { markdown } from '../markdown.ts';
-import { diffView } from './diff.ts';
-import { callOf, type Html, href, type Place } from './parts.ts';
+import { answerForm, takesAnswer } from './inbox.ts';
+import { button, type Html, href, type Place } from './parts.ts';
+import { bodyView } from './prose.ts';
+import { reviewView } from './review.ts';
+import { standingOf } from './standing.ts';
 import { timelineView } from './timeline.ts';
-import { stateBadge } from './tree.ts';
 
 interface Tab {
   label: string;
-  view(entry: Entry, sight: PageState): Html;
+  view(entry: Entry, state: PageState, place: Place, stamp: unknown): Promise<Html>;
 }
 
-const TEXT: Tab = { label: 'Ticket', view: lettersView };
+const TEXT: Tab = { label: 'Ticket', view: textView };
 const TABS = new Map<string | undefined, Tab>([
   [undefined, TEXT],
-  ['changes', { label: 'Changes', view: changesView }],
+  ['changes', { label: 'Changes', view: reviewView }],
   ['timeline', { label: 'Timeline', view: historyView }],
 ]);
 
-export function ticketView(sight: PageState, place: Place): Html {
-  const back = html`<h2><a href="${href({ all: place.all })}">← Overview</a></h2>`;
-  const entry = sight.records.board.get(place.ticket ?? '');
-  if (!entry) return html`${back}<p class="card quiet">There is no such ticket.</p>`;
+export async function ticketView(state: PageState, place: Place): Promise<Html> {
+  const entry = state.records.board.get(place.ticket ?? '');
+  if (!entry) return html`<p class="quiet">There is no such ticket.</p>`;
   const { id, ticket, warnings } = entry;
-  const waiting = sight.snapshot.tickets.find((it) => it.id === id)?.waiting;
+  const { tickets, status } = state.snapshot;
+  const thread = tickets.filter((it) => it.thread === entry.thread);
+  const { badge, reason } = standingOf(entry, state);
+  const notes = [thread.find((it) => it.id === id)?.waiting?.detail || reason || [], ticket.warnings, warnings].flat();
+  const above = entry.replyTo ?? entry.parent;
   const current = TABS.get(place.tab) ?? TEXT;
-  return html`${back}<article class="card">
-    <h3>${oneLine(ticket.title)}</h3>
-    <div class="line">${stateBadge(entry)}<span class="quiet">${oneLine(id)}</span></div>
-    ${[waiting?.detail ?? [], ticket.warnings, warnings].flat().map((note) => html`<p class="note">${oneLine(note)}</p>`)}
+  // What is slow to read is read again only when its own thread has moved.
+  const stamp = [thread, status.approvals, status.changes.filter((change) => thread.some((it) => it.id === change.id))];
+  const view = await current
+    .view(entry, state, place, stamp)
+    .catch((error) => html`<p class="warning">${oneLine(messageOf(error))}</p>`);
+  return html`<h3>${oneLine(ticket.title)}</h3>
+    <div class="line">${badge}<span class="quiet">${oneLine(id)}</span></div>
+    ${above && html`<p class="quiet">Part of <a class="link" href="${href({ ticket: above.id })}">${above.ticket.seq} ${oneLine(above.ticket.title)}</a></p>`}
+    ${notes.map((note) => html`<p class="warning">${inert(note)}</p>`)}
     <nav data-key="tabs">${[...TABS].map(
       ([tab, it]) =>
-        html`<a href="${href({ ...place, tab })}" aria-current="${String(it === current)}">${it.label}</a>`,
+        html`<a href="${href({ ticket: id, tab })}" aria-current="${String(it === current)}">${it.label}</a>`,
     )}</nav>
-    <div data-key="${current.label}">${current.view(entry, sight)}</div>
-  </article>`;
+    <div data-key="${current.label}">${view}</div>`;
 }
 
-/** The ticket, with its replies and the answers to those. */
-function lettersView(entry: Entry, { now }: PageState): Html {
-  const answers = entry.replies.flatMap((reply) => [reply, ...reply.replies]);
-  return html`${[entry, ...answers].map((letter) => {
-    const { from, to, created, body, title } = letter.ticket;
-    // The title is above already, and a reply's only repeats it.
-    const text = body.replace(/^\s*# +(.*)\n?/, (line, heading: string) =>
-      [title, `Re: ${entry.ticket.title}`].slice(letter === entry ? 0 : 1).includes(heading.trim()) ? '' : line,
-    );
-    return html`<div class="letter">
-      <div class="line"><b>${to ? `${from} → ${to}` : from}</b>${letter !== entry && stateBadge(letter)}
-        <span class="quiet">${formatAge(now - created)}</span></div>
-      ${markdown(text)}
-    </div>`;
-  })}`;
+/** The ticket, with its replies, the answers to those, and the tasks below it. */
+async function textView(entry: Entry, state: PageState): Promise<Html> {
+  const messages = [entry, ...entry.replies.flatMap((reply) => [reply, ...reply.replies])];
+  const { inbox, approvals } = state.snapshot.status;
+  const asked = inbox.filter((item) => takesAnswer(item) && messages.some(({ id }) => id === item.ticket));
+  const { id, ticket, children } = entry;
+  const confirm = `Cancel ${ticket.seq}, and all below it?`;
+  return html`${messages.map((message) => messageView(message, message === entry, state))}
+    ${asked.map(answerForm)}
+    ${children.length > 0 && html`<div class="letter">${children.map((child) => childView(child, state))}</div>`}
+    <div class="line" data-key="end"><span class="actions">
+      ${isUnfinished(entry) && !isRun(entry) && button('Cancel the task', 'cancel', { ticket: id }, { look: 'small danger', confirm })}
+      ${(isRun(entry) || approvals.some((it) => it.ticket === id)) && html`<a class="button small" href="${href({ ticket: id, tab: 'changes' })}">Review</a>`}
+    </span></div>`;
 }
 
-async function changesView({ id, thread }: Entry, sight: PageState): Promise<Awaited<Html>> {
-  try {
-    return await diffView(await diff.run(diff.input.parse({ ticket: id, thread: id === thread }), callOf(sight)));
-  } catch (error) {
-    return html`<p class="quiet">${oneLine(messageOf(error))}</p>`;
-  }
+function messageView(message: Entry, isFirst: boolean, state: PageState): Html {
+  const { from, to, created } = message.ticket;
+  const standing = isFirst ? undefined : standingOf(message, state);
+  return html`<div class="letter" data-key="${message.id}">
+    <div class="line"><b>${to ? `${from} → ${to}` : from}</b>${standing?.badge}<span class="quiet">${formatAge(state.now - created)}</span></div>
+    ${standing?.reason && html`<p class="warning">${inert(standing.reason)}</p>`}
+    ${bodyView(message, state)}
+  </div>`;
 }
 
-async function historyView({ id, thread }: Entry, sight: PageState): Promise<Awaited<Html>> {
-  const { records, project, now } = sight;
-  const moments = await timeline.run({ ticket: id }, callOf(sight));
-  return html`${timelineView(reportOf({ ...records, project }, { thread, now }))}
+function childView(child: Entry, state: PageState): Html {
+  const { badge, reason } = standingOf(child, state);
+  return html`<a class="row" href="${href({ ticket: child.id })}">${badge}
+    <span><span class="quiet">${child.ticket.seq}</span> ${oneLine(child.ticket.title)}</span>
+    ${reason && html`<span class="warning">${oneLine(reason)}</span>`}</a>`;
+}
+
+async function historyView({ id, thread }: Entry, state: PageState, _place: Place, stamp: unknown): Promise<Html> {
+  const moments = await state.read<Moment[]>('timeline', { ticket: id }, stamp);
+  return html`${timelineView(state, thread)}
     <ol class="moments">${moments.map(({ at, text }) => html`<li><time datetime="${at}">${at}</time><span>${oneLine(text)}</span></li>`)}</ol>`;
 }

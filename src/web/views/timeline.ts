@@ -1,12 +1,14 @@
 import { html } from 'hono/html';
-import type { Report } from '../../features/accounts/index.ts';
+import { reportOf } from '../../features/accounts/index.ts';
 import { formatDuration } from '../../support/amounts.ts';
 import { oneLine } from '../../support/text.ts';
 import { isSystem } from '../../tickets/address.ts';
+import type { PageState } from '../feed.ts';
 import { type Html, href, segment } from './parts.ts';
 
 /** A bar for each task of a thread, on one scale of time. */
-export function timelineView({ timeline, now }: Report): Html {
+export function timelineView({ records, project, now }: PageState, thread: string | undefined): Html {
+  const timeline = thread ? reportOf({ ...records, project }, { thread, now }).timeline : [];
   if (timeline.length === 0) return html`<p class="quiet">No task has been written yet.</p>`;
   const start = timeline.reduce((first, { written }) => Math.min(first, written), now);
   const end = timeline.reduce((last, { finished }) => Math.max(last, finished ?? now), start + 1);
