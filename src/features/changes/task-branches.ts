@@ -201,7 +201,8 @@ async function inherit(
   const inherited: string[] = [];
   let commit = thread;
   for (const record of sourcesOf(task, state).flatMap((id) => state.history.of(GitHistory).branches.get(id) ?? [])) {
-    await saveBranch(team, main, record);
+    // A host may have more to bring. Off its branch, that is kept apart and the person is told.
+    await (record.host && state.board.get(record.ticket)?.successor ? vacate : saveBranch)(team, main, record);
     const tip = await tipOf(main, record.branch);
     if (!tip) continue;
     const { base, files, foreign } = await workOn(main, record, { task: tip, thread }, state);
