@@ -49,7 +49,7 @@ export function openLink({ words, env }: LinkCommand, greet?: Greeter, signal?: 
       close();
       child.stderr?.destroy();
       signal?.removeEventListener('abort', close);
-      resolve(oneLine(inert(said.trim().split('\n').slice(-3).join(' '))) || cause);
+      resolve(oneLine(inert(said.trim().split(/\r?\n/).slice(-3).join(' '))) || cause);
     };
     child.on('error', (error) => end(error.message));
     // Not `close`: what it has left running in a sandbox may hold its pipes.

@@ -42,8 +42,11 @@ test.each(['claude', 'codex'])(
     prepareClis({ root: team.root, home, env }, model.url, []);
     const clis = realpathSync(join(REPOSITORY, 'test/real-agents/clis/node_modules'));
     env.PATH = `${join(clis, '.bin')}:/opt/node:/usr/bin:/bin`;
+    // libfaketime needs shared memory, which Codex's own sandbox hides.
+    const clockAhead = agent !== 'codex';
     const big = await startOtherMachine(team.base, 'big', {
       env,
+      clockAhead,
       shares: [clis],
       port: Number(new URL(model.url).port),
     });
