@@ -4,18 +4,22 @@ import type { PlanInput, RoleView } from './plan-input.ts';
 
 /** In these states a role will be free without anybody's help. */
 const COMES_FREE: RoleView['state'][] = ['idle', 'working', 'starting', 'stopped'];
+/** Any other state may be a screen in mid-redraw, or a dialog that is answered at once. */
+const PASSING_MS = 30_000;
 
 /** The role of a pool that did this step in an earlier round, and so has the conversation about it. */
 export function builderOfRework(
   task: Entry,
   candidates: string[],
-  { project, roles, history }: PlanInput,
+  { project, roles, history, now }: PlanInput,
 ): string | undefined {
   const mark = stepMarkOf(task);
   if (!mark || mark.round === 1 || candidates.length < 2) return undefined;
   const id = task.parent?.children.findLast((other) => other.holder && stepMarkOf(other)?.step === mark.step)?.holder;
   if (!id || !candidates.includes(id) || !project.roles.some((role) => role.id === id && role.pool)) return undefined;
-  const comesFree = roles.some((view) => view.id === id && COMES_FREE.includes(view.state));
+  const view = roles.find((role) => role.id === id);
+  const comesFree =
+    view && (COMES_FREE.includes(view.state) || (view.state !== 'exited' && now - view.since < PASSING_MS));
   return comesFree && !history.roles.paused.has(id) ? id : undefined;
 }
 

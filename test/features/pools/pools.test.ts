@@ -10,7 +10,7 @@ const asClaude = { agent: 'standin', agents: { standin: { extends: 'claude', ...
 test('a pool grows with the work and shrinks after it, and rework goes back to its conversation', async () => {
   const team = await startBuilders({
     roles: { DEV: { pool: 3 } },
-    config: { ...asClaude, isolation: 'worktree', limits: { pool_idle: '1s' } },
+    config: { ...asClaude, isolation: 'worktree', limits: { pool_idle: '59m' } },
   });
   const states = async () => (await team.status()).roles.map(({ state }) => state);
   const launches = (role: string) => team.journal().filter((line) => line.type === 'launched' && line.role === role);
@@ -37,12 +37,20 @@ test('a pool grows with the work and shrinks after it, and rework goes back to i
   expect(isRunning(daemon)).toBe(false);
   expect(launches('DEV02').at(-1).conversation).not.toBe(conversation);
 
+  // A dialog that is soon answered must not cost the rework its builder.
+  await team.role('DEV02').order({ set: { mode: 'dialog' } });
+  await team.waitForState('DEV02', 'asking');
   await team.command('revise', { change: two.id, text: 'Again' });
+  await team.find(({ seq }) => seq === '007', 'the rework');
+  await team.role('DEV02').order({ set: { mode: 'idle' } });
   await team.build('One', { 'one.txt': '1' });
   await team.build('Three', { 'three.txt': '3' });
   expect((await team.build('Two', { 'two.txt': '22' })).holder).toBe('DEV02');
   expect(launches('DEV02').at(-1)).toMatchObject({ conversation, resumed: true });
 
+  // Only now, so that no builder is being stopped just as work arrives.
+  writeFiles(team.root, { '.agentteamrc': team.read('.agentteamrc').replace('59m', '1s') });
+  await team.command('reload', {});
   await team.waitForState('DEV02', 'stopped');
   expect([await states(), launches('DEV03')]).toEqual([['idle', 'stopped', 'stopped'], []]);
   await until(
