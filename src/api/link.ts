@@ -23,7 +23,7 @@ export interface LinkCommand {
 
 export interface Link {
   rpc: Connection;
-  /** Resolves with the command's last words, once it has ended. */
+  /** Resolves with the end of the command's output, once it has ended. */
   ended: Promise<string>;
 }
 

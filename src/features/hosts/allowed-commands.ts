@@ -11,7 +11,7 @@ export function isWriting(command: string): boolean {
   return WRITING.includes(command);
 }
 
-/** Refuses what a role on a host may not run. Both ends ask: the host's to answer at once, and ours because it counts. */
+/** Refuses what a role on a host may not run. The host checks too, to answer at once, but only our check counts. */
 export function requireAllowed(command: string, input: Record<string, unknown>): void {
   if (!isWriting(command) && !READING.includes(command))
     throw new UserError(

@@ -1,4 +1,4 @@
-// Only this file and what it names outright is loaded for a team that has no host.
+// Only this file and its static imports are loaded for a team that has no host.
 import type { Attention } from '../../api/status.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';

@@ -26,7 +26,10 @@ export function requireOwnTickets({ board, history }: ProjectState, role: string
   if (!isOwn) throw new UserError(`${entry.id} has not been given to ${role}. Nothing was written.`);
 }
 
-/** The command that writes what a role meant by a file. Its other front matter is dropped, as some of that carries weight. */
+/**
+ * The command that writes what a role meant by a file. Its other front matter is dropped, as the server acts on some
+ * of that.
+ */
 export function commandForFile({ board }: ProjectState, role: string, given: unknown): CommandLine {
   const { fileName, text } = z.object({ fileName: z.string(), text: z.string() }).parse(given);
   const name = parseName(fileName);

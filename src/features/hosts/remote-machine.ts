@@ -18,13 +18,13 @@ import { TicketCopies } from './ticket-copies.ts';
 import { WorkerLink } from './worker-link.ts';
 import { WorktreeSync } from './worktree-sync.ts';
 
-/** Work under way is fetched this often, which is the most that a host can take with it. */
+/** Work under way is fetched this often, which bounds what is lost if the host is. */
 const FETCH_MS = 15_000;
 /** The server has 15 s to stop. `down` tries again afterwards. */
 const STOP_MS = 8000;
 const SHOW_AGAIN_MS = 2000;
 
-/** What only the server can lend. */
+/** What only the server can provide. */
 export interface ServerParts {
   /** The pane host of this machine, which shows the other's panes. */
   local: PaneHost;
@@ -105,7 +105,7 @@ export class RemoteMachine implements Machine {
     const { name: host } = this.#link;
     const show = (command: LinkCommand | null): Promise<void> =>
       this.#server.local.rpc.sendRequest(showRemote, { host, command });
-    // A link that has gone silent is noticed here first. A server that only makes way leaves the panes on show.
+    // A link that has gone silent is noticed here first. A server that is being replaced leaves the panes on show.
     const hide = (): void => void (this.#link.outage && show(null).catch(logFault));
     void rpc.closed.then(() => this.#link.once('outage', hide));
     while (!rpc.stream.destroyed) {

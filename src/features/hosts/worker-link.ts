@@ -154,7 +154,10 @@ async function settingsFor(project: Project, host: string): Promise<contract.Set
   };
 }
 
-/** Resolves once the connection has closed, with whether silence was the reason. It counts pings, as a laptop sleeps. */
+/**
+ * Resolves once the connection has closed, with whether silence was the reason. It counts pings, since a laptop may
+ * sleep.
+ */
 async function closeWhenSilent(rpc: Connection): Promise<boolean> {
   let [read, silent] = [0, 0];
   const timer = setInterval(() => {

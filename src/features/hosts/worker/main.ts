@@ -52,7 +52,7 @@ async function reachOrStart(name: keyof typeof SOCKETS): Promise<Socket> {
     const socket = await reach(SOCKETS[name]);
     if (socket) return socket;
     if (child?.exitCode || child?.signalCode) break;
-    // One that ends with 0 has found the lock taken, by a rival that is starting or ending.
+    // One that ends with 0 has found the lock taken, by another that is starting or ending.
     if (child?.exitCode !== null) child = start(name);
     await sleep(POLL_MS);
   }
@@ -63,7 +63,7 @@ function start(name: string): ReturnType<typeof spawn> {
   if ((statSync(LOG, { throwIfNoEntry: false })?.size ?? 0) > LONGEST_LOG) rmSync(LOG);
   const log = openSync(LOG, 'a');
   const [node, script] = selfCommand;
-  // The variables of one login say nothing true to a process that outlives it.
+  // One login's variables would be stale in a process that outlives it.
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([key]) => !/^SSH_(?:CLIENT|CONNECTION|TTY)$/.test(key)),
   );

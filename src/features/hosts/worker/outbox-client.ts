@@ -9,7 +9,7 @@ import { until } from '../../../support/polling.ts';
 import { isWriting, requireAllowed } from '../allowed-commands.ts';
 import type { CallAnswer } from '../contract.ts';
 
-/** Is in the outbox while the worker has a link to the team. */
+/** A file that is in the outbox while the worker has a link to the team. */
 export const CONNECTED_FILE = 'connected';
 export const CALL = '.call';
 /** The worker creates it with the answer, or the caller empty when it stops waiting. Only one of them can. */
