@@ -22,10 +22,10 @@ export const CLI_GROUPS: Record<string, Command[]> = {
   Start: [tui, demo, demoAgent, serve],
   ...COMMAND_GROUPS,
   Changes: (COMMAND_GROUPS.Changes ?? []).toSpliced(2, 0, review),
-  Elsewhere: [
+  Integration: [
     web,
     mcp,
-    ...(COMMAND_GROUPS.Elsewhere ?? []),
+    ...(COMMAND_GROUPS.Integration ?? []),
     completion,
     completeAmong(() => Object.values(CLI_GROUPS).flat()),
   ],

@@ -48,7 +48,7 @@ const CORE_COMMANDS: Record<string, Command[]> = {
   Workflows: [],
   Git: [],
   Memory: [],
-  Elsewhere: [collect, dialogRead, dialogAnswer, schema],
+  Integration: [collect, dialogRead, dialogAnswer, schema],
 };
 
 /** Every command, under the heading that help gives it. */

@@ -9,6 +9,6 @@ export const notify: Feature = {
   config: notifyKeys,
   fold: NotifyHistory,
   keeps: isUntold,
-  commands: { Elsewhere: [notifyCommand] },
+  commands: { Integration: [notifyCommand] },
   start: sendNews,
 };
