@@ -44,6 +44,8 @@ test('a question after 22 notes comes first and is answered, and a dialog gets o
   expect((await sizeOf('#tree .row .badge')).width).toBeLessThan(80);
   expect((await sizeOf('#needs textarea')).height).toBeGreaterThan(80);
   await fits('inbox');
+  // Chromium may scroll as this field loses the focus, and a click that caused that would miss.
+  await page.locator('#search').blur();
   await page.getByText('Earlier messages').click();
   await see('Remark 1.', '#needs');
 
