@@ -2,14 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { parse } from 'yaml';
-import {
-  type AgentEntry,
-  agentEntry,
-  BUILT_IN_AGENTS,
-  type BuiltInAgent,
-  builtInBehind,
-  mergeEntries,
-} from '../config/schema/agents.ts';
+import { type AgentEntry, agentEntry, BUILT_IN_AGENTS, builtInBehind, mergeEntries } from '../config/schema/agents.ts';
 import { EXTERNAL } from '../config/schema/external.ts';
 import { UserError } from '../support/errors.ts';
 import { packageRoot } from '../support/install.ts';
@@ -50,6 +43,6 @@ export function profileFor(name: string, entries: Record<string, AgentEntry>): P
   return buildProfile(mergeEntries(base, own ?? {}), builtIn && ADAPTERS[builtIn]);
 }
 
-export function installedAgents(): BuiltInAgent[] {
-  return BUILT_IN_AGENTS.filter((name) => which.sync(profileFor(name, {}).command[0] ?? name, { nothrow: true }));
+export function installedAgents(names: string[], entries: Record<string, AgentEntry>): string[] {
+  return names.filter((name) => which.sync(profileFor(name, entries).command[0] ?? name, { nothrow: true }));
 }

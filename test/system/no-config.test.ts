@@ -57,6 +57,19 @@ test('do needs no init and leaves the checkout alone, and a later init adopts it
   expect(git('show', 'HEAD:a.txt')).toBe('right');
 });
 
+test("with no config, do takes an agent from the person's own config, and run takes the team that it made", async () => {
+  const team = project({ 'a.txt': '', 'feature_list.json': '[{ "id": "F1", "title": "Log in", "passes": false }]' });
+  initRepository(team.root);
+  const env = { XDG_CONFIG_HOME: join(team.bin, 'config') };
+  const agents = { mine: SCRIPTED_AGENT, absent: { command: 'no-such-agent' } };
+  writeFiles(env.XDG_CONFIG_HOME, { 'agentteam/config.yaml': stringify({ agents }) });
+
+  expect((await team.cli(['do', 'X', '--agent', 'absent'], { env })).stderr).toContain('no-such-agent is not on PATH');
+  expect((await team.cli(['do', 'Fix the typo'], { env })).stderr).toMatch(/agent +mine\n/);
+  expect((await team.cli(['run', '--detach', '--jobs', '2'], { env })).exitCode).toBe(0);
+  await team.role('DEV02').waitForPrompt('TASK-');
+});
+
 test('do says what it lacks, and sets up nothing', async () => {
   const team = project({ 'a.txt': '' });
   const refusal = async (cwd = team.root) => (await team.cli(['do', 'Fix the typo'], { cwd })).stderr;

@@ -1,5 +1,6 @@
 import { join, relative, resolve as resolvePath } from 'node:path';
 import type { Project } from '../../config/project.ts';
+import { SOLO, workflowsOf } from '../../config/solo.ts';
 import { keepTree, snapshot } from '../../git/checkpoint.ts';
 import { treeOf } from '../../git/commits.ts';
 import { resolve } from '../../git/repository.ts';
@@ -34,7 +35,7 @@ export async function requireStartable(
   const { attempts, run } = backlog;
   const [attempt] = attempts;
   const list = readList(resolvePath(project.root, file), file);
-  if (!Object.hasOwn(project.config.workflows, workflow)) throw new UserError(noSuchWorkflow(workflow, project));
+  if (!Object.hasOwn(workflowsOf(project), workflow)) throw new UserError(noSuchWorkflow(workflow, project));
   if (attempt && run && run.file !== file) {
     throw new UserError(`Item ${attempt.id} of ${run.file} was interrupted. Finish it: agentteam run ${run.file}`);
   }
@@ -44,7 +45,7 @@ export async function requireStartable(
     const flag = pr ? '--pr' : '--jobs';
     throw new UserError(`${flag} needs a branch for each item. Set \`isolation: worktree\` in ${CONFIG_FILE}.`);
   }
-  const merging = pr && project.config.workflows[workflow]?.steps.find(({ merge }) => merge);
+  const merging = pr && workflowsOf(project)[workflow]?.steps.find(({ merge }) => merge);
   if (merging)
     throw new UserError(`--pr needs a workflow that does not merge, and ${workflow} does, in its step ${merging.id}.`);
   const uncommitted = attempt && isShared ? null : await uncommittedWork(checkout, backlog);
@@ -98,10 +99,10 @@ export async function setUp(team: LiveTeam): Promise<void> {
   team.record({ type: 'run-ready', checkpoint: await keepTree(repository, leftovers, 'After setup', head) });
 }
 
-/** `feature`, or else the config's first. */
+/** `feature`, or else the config's first, or else the built-in one. */
 function usualWorkflow({ config }: Project): string {
   const names = Object.keys(config.workflows);
-  return names.includes('feature') ? 'feature' : (names[0] ?? 'feature');
+  return names.includes('feature') ? 'feature' : (names[0] ?? SOLO);
 }
 
 /** While the run was stopped, the person may have edited the list. */

@@ -1,5 +1,6 @@
 import { type Project, roleIds } from '../../config/project.ts';
 import { builtInBehind } from '../../config/schema/agents.ts';
+import { workflowsOf } from '../../config/solo.ts';
 import { formatDuration } from '../../support/amounts.ts';
 import { CONFIG_FILE } from '../../support/project-root.ts';
 import { rolesFor } from '../../tickets/address.ts';
@@ -11,7 +12,7 @@ export function warningsFor(
   { tokens, jobs = 1 }: { tokens?: number; jobs?: number },
 ): string[] {
   const { config } = project;
-  const steps = config.workflows[workflow]?.steps ?? [];
+  const steps = workflowsOf(project)[workflow]?.steps ?? [];
   const playing = steps.flatMap(({ role }) => (role ? rolesFor(role, roleIds(project)) : []));
   const roles = project.roles.filter(({ id }) => playing.includes(id));
   const isKnown = (agent: string): boolean => builtInBehind(agent, config.agents) !== undefined;
