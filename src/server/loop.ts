@@ -303,6 +303,6 @@ function coreDuties(): Duty[] {
     followSubmits,
     interruptOverdueTurns,
     retainNumbers(),
-    watchForMissingTickets(),
+    watchForMissingTickets(FEATURES),
   ];
 }

@@ -5,7 +5,7 @@ import { hasReceived } from '../board/unread.ts';
 import type { TeamState } from '../routing/plan-input.ts';
 import { hasCode } from '../support/errors.ts';
 import { plural } from '../support/text.ts';
-import type { Duty, LiveTeam } from '../team/live-team.ts';
+import type { Duty, Feature, LiveTeam } from '../team/live-team.ts';
 import { ADMIN, isBroadcast, isPerson, isSystem } from '../tickets/address.ts';
 import { type Copy, copiesIn, markReported, removeCopy, saveCopy } from '../tickets/copies.ts';
 import { type FileFacts, readTicketFile } from '../tickets/file.ts';
@@ -17,26 +17,30 @@ const NOTICE = 'missing:';
 /** How many tickets a notice names. */
 const NAMED = 10;
 
-/** Keeps a copy of each ticket that someone has yet to act on, and tells the person when one of those disappears. */
-export function watchForMissingTickets(): Duty {
+/** Keeps a copy of each ticket that someone has yet to act on or that a feature needs, and tells the person when one of those disappears. */
+export function watchForMissingTickets(features: readonly Feature[]): Duty {
   let checked: Board | null = null;
+  let lastNeeded = '';
   /** The text that each copy was last given. */
   let digests = new Map<string, string>();
   let absentSince = new Map<string, number>();
   return (team, state) => {
     const { board, history, project } = state;
-    if (board === checked && absentSince.size === 0) return;
-    checked = board;
+    const needed = new Set(features.flatMap(({ needs }) => needs?.(state) ?? []).map(({ id }) => id));
+    const neededNow = [...needed].join();
+    if (board === checked && neededNow === lastNeeded && absentSince.size === 0) return;
+    [checked, lastNeeded] = [board, neededNow];
+    const isKept = (entry: Entry): boolean => needed.has(entry.id) || isOutstanding(entry, history);
     const copies = copiesIn(project.workspace);
     const kept = new Set<string>();
     for (const copy of copies) {
       const entry = board.get(copy.id);
       if (!entry) continue;
       if (copy.reported) reopenIfReplaced(team, entry, copy, project.workspace);
-      if (copy.reported || !isOutstanding(entry, history) || entry.ticket.path !== copy.original) removeCopy(copy);
+      if (copy.reported || !isKept(entry) || entry.ticket.path !== copy.original) removeCopy(copy);
       else kept.add(copy.id);
     }
-    const outstanding = [...board.values()].filter((entry) => isOutstanding(entry, history));
+    const outstanding = [...board.values()].filter(isKept);
     for (const { id, ticket } of outstanding) {
       if (!kept.has(id) || (digests.get(id) ?? ticket.digest) !== ticket.digest)
         copyFile(project.workspace, ticket.path);

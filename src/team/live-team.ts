@@ -126,6 +126,8 @@ export interface Feature extends ProjectPart, BoardPart {
   verifiers?: Verifier[];
   /** Whether it has more to do about a ticket whose thread is finished. The board then goes on listing that thread. */
   keeps?(entry: Entry, state: TeamState): boolean;
+  /** Finished tickets without which some work would be out of the person's reach. They can be restored if deleted. */
+  needs?(state: TeamState): Entry[];
   /** Its fields of `status --json`. `soFar` has those of the features before it. */
   status?(state: TeamState, soFar: Status): Partial<Status>;
   /** What it needs from the person. */

@@ -129,6 +129,16 @@ export function hasUnmergedWork(request: Entry, { history }: Pick<ProjectState, 
   return record.head ? record.head !== record.start : isPublished(record);
 }
 
+/** The tickets of the changes that have unmerged work. A backlog keeps track of its own items. */
+export function ticketsOfUnmerged(state: ProjectState): Entry[] {
+  const withReplies = (entry: Entry): Entry[] => [entry, ...entry.replies.flatMap(withReplies)];
+  return [...state.board.values()]
+    .filter((entry) => isRun(entry) && entry.ticket.fields.item === undefined && hasUnmergedWork(entry, state))
+    .flatMap(tasksWithin)
+    .flatMap(withReplies)
+    .filter(({ ticket }) => !ticket.archived);
+}
+
 /** The checks of a change's steps. Those of a deploy, or of any step after a merge or a push, are not about its files. */
 export function checksOf(request: Entry, state: ProjectState): string[] {
   const run = runOf(request, state);

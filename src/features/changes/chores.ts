@@ -29,6 +29,14 @@ export const finishChanges: Duty = (team, state) => {
   }
 };
 
+/** Takes back word that a change is not ready, once it has stopped waiting. */
+export const withdrawNotices: Duty = (team, state) => {
+  for (const key of [...state.history.notices.open.keys()]) {
+    const request = key.startsWith('change:') && state.board.get(key.split(':')[1] ?? '');
+    if (request && !describeChange(request, state).waiting) team.record({ type: 'dismissed', key });
+  }
+};
+
 async function checkHead(team: LiveTeam, request: Entry, { change, head }: ChangeRecord): Promise<void> {
   const state = team.store.getState();
   if (!head) return;

@@ -3,9 +3,9 @@ import type { Feature } from '../../team/live-team.ts';
 import { slowPreparation } from '../../team/slow-preparation.ts';
 import { switchConversation } from '../pools/index.ts';
 import { taskBehind } from './attribution.ts';
-import { type Change, changesIn, hasUnmergedWork } from './change.ts';
+import { type Change, changesIn, hasUnmergedWork, ticketsOfUnmerged } from './change.ts';
 import { Checkpoints } from './checkpoints.ts';
-import { finishChanges } from './chores.ts';
+import { finishChanges, withdrawNotices } from './chores.ts';
 import { cleanUpChanges } from './clean-up.ts';
 import { changesCommand } from './commands/changes.ts';
 import { diff } from './commands/diff.ts';
@@ -64,6 +64,7 @@ export const changes: Feature = {
   holds: [...GIT_HOLDS, codeFromHost],
   verifiers: [keepCodeOnHost, landOnThread],
   keeps: (entry, state) => isRun(entry) && hasUnmergedWork(entry, state),
+  needs: ticketsOfUnmerged,
   handover: changesSoFar,
   baseOf,
   status: (state) => ({ changes: changesIn(state) }),
@@ -81,6 +82,7 @@ export const changes: Feature = {
         runHandoffSteps,
         followPullRequests(),
         finishChanges,
+        withdrawNotices,
         cleanUpChanges(),
         moveRolesBack,
         hideTicketsOfDo(),

@@ -85,6 +85,8 @@ async function create(project: Project, role: Role): Promise<Repository> {
 
 /** Moves to the real workspace what a role at rest has written into its worktree's own copy. */
 export const repairLinks: Duty = (team, { project, roles }) => {
+  // `git clean` may have deleted it, and it is put back in a moment.
+  if (!existsSync(project.workspace.root)) return;
   for (const { role } of team.runners.values()) {
     if (!inWorktree(project, role) || role.host) continue;
     const { id, folder } = role;

@@ -1,12 +1,17 @@
+import { existsSync } from 'node:fs';
 import * as z from 'zod';
 import { callCommand, connect } from '../../../api/client.ts';
+import { tipOf } from '../../../git/branches.ts';
 import { columns } from '../../../support/columns.ts';
-import { oneLine } from '../../../support/text.ts';
+import { inert, oneLine } from '../../../support/text.ts';
 import { localDate } from '../../../support/time.ts';
 import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
 import { isPerson } from '../../../tickets/address.ts';
+import { copiesIn } from '../../../tickets/copies.ts';
 import { type Change, changesIn, isClosed } from '../change.ts';
+import { GitHistory } from '../history.ts';
 import { observed } from '../observe.ts';
+import { repositoryOf } from '../project.ts';
 import { refreshPullRequests } from '../pull-requests/follow.ts';
 
 export const changesCommand = defineCommand({
@@ -23,6 +28,7 @@ export const changesCommand = defineCommand({
       await refreshPullRequests(await observed(call));
       listed = await listChanges(call);
     }
+    if (!('team' in call) && isPerson(call.caller)) await tellOfDeleted(call);
     // The server is asked for its list on every `show`, and must not stop to read the history.
     if (!all || 'team' in call || !call.records().board.older)
       return listed.filter((change) => all || !isClosed(change));
@@ -35,6 +41,18 @@ export const changesCommand = defineCommand({
       ? columns(changes.map((change) => [nameOf(change), change.state, summaryOf(change)]))
       : `There are no ${given?.all ? '' : 'open '}changes. \`agentteam do "What you want"\` starts one.`,
 });
+
+/** A change is listed by its tickets, which `git clean -x` deletes. Without a word it would seem to be gone for good. */
+async function tellOfDeleted({ project, records }: FilesCall): Promise<void> {
+  const absent = copiesIn(project.workspace).filter(({ original }) => !existsSync(original));
+  for (const { id } of absent) {
+    const { board, history } = records();
+    const record = board.has(id) ? undefined : history.of(GitHistory).changes.records.get(id);
+    if (!record || record.merged || !(await tipOf(await repositoryOf(project), record.branch))) continue;
+    const text = `The tickets of the change on ${record.branch} were deleted. \`agentteam restore\` brings it back.`;
+    process.stderr.write(`${inert(text)}\n`);
+  }
+}
 
 /** A number alone means the newest ticket that has it, so a change from another day needs its date. */
 export function nameOf({ id, seq }: Pick<Change, 'id' | 'seq'>): string {
