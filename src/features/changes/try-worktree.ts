@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../config/project.ts';
 import { snapshot } from '../../git/checkpoint.ts';
-import { dirtyPaths, type Repository } from '../../git/repository.ts';
+import { dirtyPaths, type Repository, resolve } from '../../git/repository.ts';
 import { changedFiles } from '../../git/trees.ts';
 import { baselineOf, openWorktree } from '../../git/worktree.ts';
 import { UserError } from '../../support/errors.ts';
@@ -27,7 +27,13 @@ export async function editsIn(worktree: Repository): Promise<string[]> {
   return dirty.filter((path) => touched.some((file) => file.path === path));
 }
 
-/** Removes the worktree in which a change was tried, unless it is in use or has edits. */
+/** Whether HEAD has moved since `try` last looked, as when it was killed before it could. */
+export async function hasNewCommits(worktree: Repository): Promise<boolean> {
+  const baseline = await baselineOf(worktree);
+  return baseline !== null && baseline.commit !== (await resolve(worktree, 'HEAD'));
+}
+
+/** Removes the worktree in which a change was tried, unless it is in use, or has edits or commits that are nowhere else. */
 export async function removeTryWorktree(project: Project, main: Repository, change: string): Promise<void> {
   const top = spareWorktreeOf(project, tryName(change));
   if (!existsSync(top)) return;
@@ -36,7 +42,8 @@ export async function removeTryWorktree(project: Project, main: Repository, chan
   };
   const lock = tryLock(main, change);
   await withFileLock(lock, inUse, async () => {
-    if ((await editsIn(await openWorktree(main, top))).length > 0) return;
+    const worktree = await openWorktree(main, top);
+    if ((await editsIn(worktree)).length > 0 || (await hasNewCommits(worktree))) return;
     await removeSpareWorktree(project, tryName(change));
     rmSync(lock, { force: true });
   }).catch((error) => {

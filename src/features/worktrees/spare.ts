@@ -29,6 +29,8 @@ interface SpareRequest {
   /** Says what it is for. The caller sees to it that a name has one user at a time. */
   name: string;
   commit: string;
+  /** It has this commit already, with edits that are to stay, so nothing in it is touched. */
+  asItIs?: boolean;
 }
 
 /**
@@ -36,20 +38,21 @@ interface SpareRequest {
  * afterwards, so that the next use of its name need not install everything again.
  */
 export async function withSpareWorktree<Result>(
-  { project, run, name, commit: wanted }: SpareRequest,
+  { project, run, name, commit: wanted, asItIs }: SpareRequest,
   work: (place: Workplace) => Promise<Result>,
 ): Promise<Result> {
   const main = await repositoryOf(project);
   const worktree = await ensureWorktree(main, worktreeOf(project.root, SPARE_PREFIX + name));
-  const commit = await git(main, ['rev-parse', '--verify', `${wanted}^{commit}`]);
-  await keepEdits(worktree);
-  await git(worktree, ['checkout', '--quiet', '--force', '--detach', commit]);
-  await markBaseline(worktree, null, commit);
-
   const taken = project.roles.map(({ port }) => port);
   const asPort = project.roles.some(({ pool }) => pool);
   const env = portVariables(portFor(project.root, SPARE_PREFIX + name, taken), { asPort });
   const place = { project, main, worktree, folder: join(worktree.top, main.prefix), name, env, run };
+  if (asItIs) return work(place);
+
+  const commit = await git(main, ['rev-parse', '--verify', `${wanted}^{commit}`]);
+  await keepEdits(worktree);
+  await git(worktree, ['checkout', '--quiet', '--force', '--detach', commit]);
+  await markBaseline(worktree, null, commit);
   // Each use counts as another change, so it finds nothing of the last.
   await prepareFor(place, randomUUID());
   mkdirSync(place.folder, { recursive: true });

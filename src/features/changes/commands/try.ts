@@ -1,10 +1,13 @@
 import { constants } from 'node:os';
 import { execa } from 'execa';
 import * as z from 'zod';
+import type { Project } from '../../../config/project.ts';
 import { checkedOutAt, moveBranch, tipOf } from '../../../git/branches.ts';
-import { isAncestor } from '../../../git/commits.ts';
+import { asPerson, commitTree, isAncestor } from '../../../git/commits.ts';
 import { listed } from '../../../git/files.ts';
 import { currentBranch, type Repository, resolve } from '../../../git/repository.ts';
+import { git } from '../../../git/run.ts';
+import { baselineOf, markBaseline, openWorktree, unsavedWork } from '../../../git/worktree.ts';
 import { UserError } from '../../../support/errors.ts';
 import { askYesOrNo } from '../../../support/question.ts';
 import { inert } from '../../../support/text.ts';
@@ -12,7 +15,7 @@ import { withFileLock } from '../../../support/with-file-lock.ts';
 import { defineCommand } from '../../../team/command.ts';
 import { changeArgument } from '../../../team/command-arguments.ts';
 import { requireChange } from '../../workflows/index.ts';
-import { type Workplace, withSpareWorktree } from '../../worktrees/index.ts';
+import { copiedInto, spareWorktreeOf, type Workplace, withSpareWorktree } from '../../worktrees/index.ts';
 import { isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
 import { observed } from '../observe.ts';
@@ -60,16 +63,19 @@ export const tryCommand = defineCommand({
       throw new UserError(`${seq} is being tried in another terminal. Leave that one first.`);
     };
     return withFileLock(tryLock(main, request.id), inUse, () =>
-      withShell(call, (run) => {
+      withShell(call, async (run) => {
+        const { commit, asItIs } = await takeUpLastTry(project, main, record, head);
         const setUp: typeof run = (it) => {
           say(`Running ${it.command}`);
           return run(it);
         };
-        return withSpareWorktree({ project, run: setUp, name: tryName(request.id), commit: head }, async (place) => {
+        return withSpareWorktree({ project, run: setUp, name: tryName(request.id), commit, asItIs }, async (place) => {
           if (command.length === 0)
             say(`${seq} is in ${place.folder}\nWhat you commit here goes onto its branch. \`exit\` brings you back.`);
           const code = await runIn(place, command, request.id);
-          await keepCommits(main, place, record, head);
+          await keepCommits(main, place.worktree, record);
+          const edits = await namesOfEdits(main, place.worktree);
+          if (edits) say(`Uncommitted edits are no part of the change. They stay in ${place.worktree.top}: ${edits}`);
           return code;
         });
       }),
@@ -82,6 +88,34 @@ async function requireConsent(seq: string, host: string): Promise<void> {
   const risk = `${seq} was built on ${host}. Trying it runs its code, and \`setup\`, on this machine with your rights.`;
   if (!process.stdin.isTTY) throw new UserError(`${risk} Add --yes to do so.`);
   if (!(await askYesOrNo(`${risk} Go on?`, false))) throw new UserError('Nothing was run.');
+}
+
+/** Sees that nothing of the person's is lost when the worktree is used again. Returns how the next try begins. */
+async function takeUpLastTry(
+  project: Project,
+  main: Repository,
+  record: ChangeRecord,
+  head: string,
+): Promise<{ commit: string; asItIs: boolean }> {
+  const worktree = await openWorktree(main, spareWorktreeOf(project, tryName(record.change))).catch(() => null);
+  const before = worktree && (await baselineOf(worktree));
+  if (!worktree || !before) return { commit: head, asItIs: false };
+  await keepCommits(main, worktree, record);
+  const commit = (await tipOf(main, record.branch)) ?? head;
+  const edits = await namesOfEdits(main, worktree);
+  if (!edits) return { commit, asItIs: false };
+  const now = await git(worktree, ['rev-parse', 'HEAD']);
+  if (now === commit) {
+    say(`It still has uncommitted edits from the last try: ${edits}`);
+    return { commit, asItIs: true };
+  }
+  const work = await unsavedWork(worktree, before, copiedInto(worktree));
+  if (work) {
+    const saved = await commitTree(await asPerson(main), work.tree, [now], 'Uncommitted edits from a try');
+    const spare = await keepOnBranch(main, record, saved);
+    say(`The change has moved on. The branch ${spare} keeps the edits from the last try: ${edits}`);
+  }
+  return { commit, asItIs: false };
 }
 
 async function runIn({ project, folder, env }: Workplace, words: string[], change: string): Promise<number> {
@@ -102,29 +136,34 @@ async function runIn({ project, folder, env }: Workplace, words: string[], chang
   return result.exitCode ?? 127;
 }
 
-async function keepCommits(
-  main: Repository,
-  { worktree }: Workplace,
-  { branch, change }: ChangeRecord,
-  head: string,
-): Promise<void> {
-  const now = await resolve(worktree, 'HEAD');
-  const tip = await tipOf(main, branch);
-  if (now && now !== head && !(await isAncestor(main, now, tip ?? head))) {
-    if (tip === head && (await isAncestor(main, head, now)) && !(await checkedOutAt(main, branch))) {
-      await moveBranch(main, branch, now, head);
-      say(`Your commits are on ${branch}, and will be checked.`);
+async function keepCommits(main: Repository, worktree: Repository, record: ChangeRecord): Promise<void> {
+  const { branch } = record;
+  const [baseline, now, tip] = [await baselineOf(worktree), await resolve(worktree, 'HEAD'), await tipOf(main, branch)];
+  if (!baseline || !now || now === baseline.commit) return;
+  let remark = '';
+  if (!(await isAncestor(main, now, tip ?? baseline.commit))) {
+    if (tip && (await isAncestor(main, tip, now)) && !(await checkedOutAt(main, branch))) {
+      await moveBranch(main, branch, now, tip);
+      remark = `Your commits are on ${branch}, and will be checked.`;
     } else if (!(await currentBranch(worktree))) {
-      const spare = `agentteam/tried/${refName(main, change)}-${now.slice(0, 7)}`;
-      await moveBranch(main, spare, now, await tipOf(main, spare));
-      say(`Your commits do not follow on from the head of ${branch}. The branch ${spare} keeps them.`);
+      const spare = await keepOnBranch(main, record, now);
+      remark = `Your commits do not follow on from the head of ${branch}. The branch ${spare} keeps them.`;
     }
   }
-  const edits = (await editsIn(worktree)).map((path) => projectPath(main, path));
-  if (edits.length > 0)
-    say(
-      `Uncommitted edits are no part of the change, and stay in ${worktree.top} until its next try: ${listed(edits)}`,
-    );
+  await markBaseline(worktree, null, now, baseline.files);
+  if (remark) say(remark);
+}
+
+async function keepOnBranch(main: Repository, { change }: ChangeRecord, commit: string): Promise<string> {
+  const spare = `agentteam/tried/${refName(main, change)}-${commit.slice(0, 7)}`;
+  await moveBranch(main, spare, commit, await tipOf(main, spare));
+  return spare;
+}
+
+/** Empty if there are none. */
+async function namesOfEdits(main: Repository, worktree: Repository): Promise<string> {
+  const edits = await editsIn(worktree);
+  return edits.length > 0 ? listed(edits.map((path) => projectPath(main, path))) : '';
 }
 
 function say(text: string): void {
