@@ -2,6 +2,7 @@ import { UserError } from '../support/errors.ts';
 import { advanceBranch } from './checkout.ts';
 import { asPerson, commitTree, isAncestor } from './commits.ts';
 import { listed } from './files.ts';
+import { rebasedAt } from './rebasing.ts';
 import { currentBranch, type Repository, requireNoOperation, resolve } from './repository.ts';
 import { git } from './run.ts';
 import { type FileChange, mergeCommits } from './trees.ts';
@@ -25,9 +26,10 @@ export async function moveBranch(
   await git(repository, ['update-ref', '-m', 'agentteam', `refs/heads/${branch}`, to, from ?? '']);
 }
 
-/** The folder in which a branch is checked out, if there is one. */
+/** The folder in which a branch is checked out or being rebased, if there is one. */
 export async function checkedOutAt(repository: Repository, branch: string): Promise<string | null> {
-  return (await git(repository, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`])) || null;
+  const folder = await git(repository, ['for-each-ref', '--format=%(worktreepath)', `refs/heads/${branch}`]);
+  return folder || rebasedAt(repository, branch);
 }
 
 /** Deletes a branch only if `keeper` has all of its commits and it is not checked out. */

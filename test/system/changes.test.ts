@@ -188,6 +188,66 @@ test('a change goes to its own base, and one that is merged by hand counts as me
   expect(await team.json('changes')).toEqual([]);
 });
 
+test('a merge waits for a rebase of its base, and stays merged when the base is rewritten', async () => {
+  const team = await start();
+  const change = await team.ready('Add b', { 'b.txt': 'b' });
+  await team.json('down');
+  const person = (...args: string[]) =>
+    team.git('-c', 'user.name=Person', '-c', 'user.email=person@example.com', ...args);
+  const stopInRebase = ['-c', 'sequence.editor=echo break >', 'rebase', '-qi', 'HEAD'];
+  const refusal = async () => (await team.cli(['merge', change.id])).stderr;
+
+  person(...stopInRebase);
+  expect(await refusal()).toContain('A git rebase is in progress');
+  person('rebase', '--abort');
+
+  const other = join(team.root, '.git/other');
+  person('switch', '-qc', 'side');
+  person('worktree', 'add', '-q', other, 'main');
+  person('-C', other, ...stopInRebase);
+  expect(await refusal()).toContain(`main is checked out in ${other}`);
+  person('-C', other, 'rebase', '--abort');
+  person('worktree', 'remove', other);
+  person('switch', '-q', 'main');
+
+  await team.json('merge', change.id);
+  person('reset', '-q', '--hard', 'HEAD~');
+  expect((await team.json('changes', '--all'))[0].state).toBe('merged');
+  person('merge', '-q', /`git merge (\w+)`/.exec(await refusal())[1]);
+  expect(team.read('b.txt')).toBe('b');
+});
+
+test('a ready change whose tickets git has cleaned away is named, and can be restored and merged', async () => {
+  const team = await start('true');
+  const change = await team.ready('Add b', { 'b.txt': 'b' });
+  await team.json('down');
+  team.git('clean', '-fdxq', 'ai_team');
+  expect((await team.cli(['changes'])).stderr).toContain(`the change on ${change.branch} were deleted`);
+  await team.json('restore');
+  expect(await team.json('changes')).toMatchObject([{ id: change.id, state: 'ready', checks: ['true'] }]);
+  await team.json('merge', change.id);
+  expect(team.read('b.txt')).toBe('b');
+});
+
+test('try loses neither the commits of a try that was killed nor uncommitted edits', async () => {
+  const team = await start();
+  const change = await team.ready('Add b', { 'b.txt': 'b' });
+  const tryIt = (script: string) => team.cli(['try', change.id, '--', 'sh', '-c', script]);
+  const commit = 'git -c user.name=Person -c user.email=person@example.com commit -qam';
+
+  await tryIt(`printf mine > b.txt; ${commit} Mine; kill -9 $PPID`);
+  expect((await tryIt('cat b.txt; printf draft > c.txt')).stdout).toBe('mine');
+  expect(team.git('log', '-1', '--format=%s', change.branch)).toBe('Mine');
+  expect((await tryIt('cat c.txt')).stdout).toBe('draft');
+
+  await team.command('revise', { change: change.id, text: 'Add d too' });
+  await team.build('Add b', { 'd.txt': 'd' });
+  await team.becomes(change, 'ready');
+  const { stdout, stderr } = await tryIt('ls ?.txt');
+  expect(stdout).toBe('a.txt\nb.txt\nd.txt');
+  expect(team.git('show', `${/agentteam\/tried\/\S+/.exec(stderr)[0]}:c.txt`)).toBe('draft');
+});
+
 test('a merge step that asks for it sends a conflict back, and the result is approved anew', async () => {
   const steps = [
     { id: 'build', role: 'DEV01' },

@@ -132,6 +132,21 @@ export async function notedMerge(repository: Repository, subject: string): Promi
   return commit && from && head && tip && (await isAncestor(repository, commit, tip)) ? { commit, from, head } : null;
 }
 
+/**
+ * The merge that a note's subject describes, for a change whose branch is gone. Only a merge that landed deletes the
+ * start as well, so this holds though the base has been amended, rebased or reset since.
+ */
+export async function finishedMerge(
+  repository: Repository,
+  change: string,
+  subject: string,
+): Promise<Required<Landing> | null> {
+  const [commit, from, head] = subject.split(' ');
+  return commit && from && head && !(await resolve(repository, startRef(repository, change)))
+    ? { commit, from, head }
+    : null;
+}
+
 /** Every branch, and note of a merge or a push, by ref: a commit, or a note's subject. */
 export async function readRefs(repository: Repository): Promise<Map<string, string>> {
   const format = '--format=%(refname)%00%(objectname)%00%(subject)';

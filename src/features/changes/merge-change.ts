@@ -3,7 +3,7 @@ import { advanceBranch } from '../../git/checkout.ts';
 import { isAncestor } from '../../git/commits.ts';
 import { listed } from '../../git/files.ts';
 import { commitWithHooks } from '../../git/hooks.ts';
-import { CheckoutBusy, currentBranch, type Repository } from '../../git/repository.ts';
+import { CheckoutBusy, currentBranch, type Repository, requireNoOperation } from '../../git/repository.ts';
 import { changedFiles, mergeCommits } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
@@ -88,6 +88,7 @@ async function destination(
   const { base, branch } = record;
   if (isFromDo(request) && base !== (await currentBranch(repository)) && (await tipOf(repository, base))) {
     const folder = await checkedOutAt(repository, base);
+    if (folder === repository.top) requireNoOperation(repository);
     if (folder)
       throw new UserError(
         `Nothing was merged: ${base} is checked out in ${folder}. Run \`git merge ${branch}\` there.`,

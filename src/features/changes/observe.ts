@@ -8,6 +8,7 @@ import type { FilesCall, ServerCall } from '../../team/command.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { isPublished } from './change.ts';
 import {
+  finishedMerge,
   isIsolated,
   listedRecords,
   mergeRef,
@@ -160,7 +161,8 @@ async function follow(
     record({ type: 'change-merged', change, commit: publication.mergedAs, head: publication.head });
   if (!head || known.merged) return;
   const note = refs.get(mergeRef(repository, change));
-  const noted = note ? await notedMerge(repository, note) : null;
+  const noted =
+    note && ((await notedMerge(repository, note)) ?? (tip ? null : await finishedMerge(repository, change, note)));
   const base = refs.get(`refs/heads/${known.base}`);
   const isNew = noted && !known.landings.some((it) => it.commit === noted.commit && it.head === noted.head);
   if (isNew && (!tip || tip === noted.head)) {

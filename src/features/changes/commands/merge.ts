@@ -4,7 +4,7 @@ import { type Entry, isUnfinished, threadOf } from '../../../board/entry.ts';
 import { requireTicket } from '../../../board/lookup.ts';
 import { changeOf, isRun, tasksWithin } from '../../../board/system.ts';
 import { tipOf } from '../../../git/branches.ts';
-import { commitsBeyond } from '../../../git/commits.ts';
+import { commitsBeyond, isAncestor } from '../../../git/commits.ts';
 import { fileLines } from '../../../git/file-lines.ts';
 import type { ProjectState } from '../../../routing/plan-input.ts';
 import { UsageError, UserError } from '../../../support/errors.ts';
@@ -13,7 +13,7 @@ import { defineCommand, type FilesCall, type ServerCall } from '../../../team/co
 import { ticketArgument } from '../../../team/command-arguments.ts';
 import { writeSystemTicket } from '../../../team/notes.ts';
 import { hasUnmergedWork } from '../change.ts';
-import { isFromDo, isIsolated, recordOf } from '../change-branch.ts';
+import { baseTip, isFromDo, isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
 import { BaseMismatch, oneAtATime } from '../hand-off.ts';
 import { type MergeReport, mergeBranchOf } from '../merge.ts';
@@ -67,8 +67,9 @@ export const merge = defineCommand({
       const tasks = isChange ? tasksWithin(request) : threadOf(board, entry);
       return { ...merged, unfinished: tasks.filter((task) => task.holder && isUnfinished(task)).map(({ id }) => id) };
     }
-    if (record?.merged)
-      throw new UserError(`${request?.ticket.seq} is merged already, as ${record.merged.commit.slice(0, 12)}.`);
+    if (request && record?.merged) throw new UserError(await mergedAlready(request, record, state));
+    if (isChange && record.start)
+      throw new UserError(`Nothing was merged: the branch ${record.branch} has been deleted.`);
     throw new UserError(
       isIsolated(entry, state)
         ? `The thread of ${entry.ticket.seq} has no branch: it has not begun, or is merged already.`
@@ -85,6 +86,16 @@ export const merge = defineCommand({
       ...unfinished.map((id) => `${id} is unfinished, and its work is not included.`),
     ].join('\n'),
 });
+
+/** The person may have taken the merge back, and its branch is gone by then. */
+async function mergedAlready({ ticket }: Entry, record: ChangeRecord, { project }: ProjectState): Promise<string> {
+  const { commit = '', from } = record.merged ?? {};
+  const [repository, name] = [await repositoryOf(project), commit.slice(0, 12)];
+  const isLacking =
+    from && !(await isAncestor(repository, commit, await baseTip(repository, record)).catch(() => true));
+  const advice = ` ${record.base} no longer has that commit. If its work is gone too, \`git merge ${name}\` brings it back.`;
+  return `${ticket.seq} is merged already, as ${name}.${isLacking ? advice : ''}`;
+}
 
 async function mergeThread(
   first: Entry,
