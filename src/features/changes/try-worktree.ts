@@ -28,7 +28,7 @@ export async function editsIn(worktree: Repository): Promise<string[]> {
 }
 
 /** Whether HEAD has moved since `try` last looked, as when it was killed before it could. */
-export async function hasNewCommits(worktree: Repository): Promise<boolean> {
+async function hasNewCommits(worktree: Repository): Promise<boolean> {
   const baseline = await baselineOf(worktree);
   return baseline !== null && baseline.commit !== (await resolve(worktree, 'HEAD'));
 }
