@@ -6,7 +6,7 @@ import type { Rect } from './layout.ts';
 import { depthOf } from './screen/colour.ts';
 import { Compositor } from './screen/compositor.ts';
 import type { Terminal } from './screen/terminal.ts';
-import type { Layer, Picture } from './threads.ts';
+import { type Layer, NO_SCREEN, type Picture } from './threads.ts';
 
 /** Forms tell Shift+Enter from Enter where the terminal can. */
 const DIALOG_MODES: Modes = { ...PLAIN_MODES, kittyKeys: true };
@@ -21,6 +21,7 @@ export class Painter {
   #rects = new Map<string, Rect>();
   #focus = '';
   #due = false;
+  #blank = true;
 
   constructor(terminal: Pick<Terminal, 'adopt' | 'write'>) {
     this.#terminal = terminal;
@@ -30,8 +31,14 @@ export class Painter {
     return this.#focus;
   }
 
+  /** The number of the screen that the person sees. A blank terminal comes before them all. */
   get screenNumber(): number {
-    return this.#picture?.screenNumber ?? 0;
+    return this.#picture && !this.#blank ? this.#picture.screenNumber : NO_SCREEN;
+  }
+
+  /** The terminal shows nothing of ours until it is drawn from the start. */
+  noteBlank(): void {
+    this.#blank = true;
   }
 
   /** The cursor and the terminal's modes follow the keys at once, and do not wait for the next picture. */
@@ -43,6 +50,7 @@ export class Painter {
   paint(picture: Picture): void {
     const { clear, whole, layers, panes } = picture;
     if (clear) this.#compositor = new Compositor(clear.cols, clear.rows, depthOf(process.env), knowsOsc());
+    if (clear) this.#blank = false;
     this.#picture = picture;
     this.#rects = new Map(panes);
     for (const layer of layers) this.#put(layer);

@@ -80,6 +80,12 @@ async function show(
       [...painter.panes].map(([id, screen]) => [id, summaryOf(screen)]),
     );
   const redraw = (): void => ui.sendNotification(threads.resized, terminalSize());
+  // Keys that were typed while the terminal was not ours are still waiting in it. Two turns of the event loop read them
+  // before anything is drawn, so they count as typed at a blank screen.
+  const drawAfresh = (): void => {
+    painter.noteBlank();
+    setImmediate(() => setImmediate(redraw));
+  };
 
   relay(ui, host, summarize);
   host.onNotification(contract.stopping, () => {
@@ -99,7 +105,7 @@ async function show(
   ui.onRequest(threads.lend, () => terminal.lend());
   ui.onNotification(threads.reclaim, () => {
     terminal.reclaim();
-    redraw();
+    drawAfresh();
   });
   ui.onNotification(threads.detach, detach);
   ui.onNotification(threads.switchTo, (to) => {
@@ -133,7 +139,7 @@ async function show(
   );
   terminal.take(mouse);
   try {
-    redraw();
+    drawAfresh();
     process.stdout.on('resize', redraw);
     process.stdin.on('data', read).on('end', detach).on('error', detach);
     await Promise.race([host.closed, crashed]);

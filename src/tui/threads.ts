@@ -45,6 +45,9 @@ export const resized: Notification<Size> = { method: 'resized' };
 /** Sent before whatever needs it, since a pane changes too often to report each time. */
 export const paneSummaries: Notification<[id: string, PaneSummary][]> = { method: 'pane-summaries' };
 
+/** The screen number of a terminal on which nothing has been drawn yet. */
+export const NO_SCREEN = -1;
+
 /** Input that does not go straight to a pane. */
 export interface Typed {
   tokens: Token[];

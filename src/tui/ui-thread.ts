@@ -96,6 +96,7 @@ async function open(rpc: Connection, opening: threads.Opening): Promise<{ prefix
     },
     async suspend(work) {
       await rpc.sendRequest(threads.lend);
+      openUnseen(ui, store.getState().dialog);
       await work().finally(() => rpc.sendNotification(threads.reclaim));
     },
     endWithClient(child) {

@@ -1,6 +1,10 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startBuilders } from '../features/changes/team.ts';
 import { gitIn } from '../git/repository.ts';
+import { AGENTTEAM } from '../support/sandbox.ts';
+import { openScreen } from '../support/screen.ts';
 import { writeFiles } from '../support/scratch.ts';
 
 const lines = (count: number, edits = {}) =>
@@ -54,4 +58,37 @@ test('a diff past the limit is refused with its size, and the change can still b
   const screen = await team.attach({ cols: 140, rows: 24 });
   screen.press('C-b', 'v');
   await screen.waitFor(/The diff has 200,001 lines, and at most 200,000 are shown.*m merge/s);
+});
+
+test('keys typed while the review starts, or while an editor has the terminal, decide nothing', async () => {
+  const team = await start({ 'a.txt': 'a\n' });
+  await team.ready('Reword', { 'a.txt': 'b\n' });
+  const gate = join(team.root, '.git', 'gate');
+  const env = { ...team.env, EDITOR: `echo Editing; until [ -e '${gate}' ]; do sleep 0.1; done; :` };
+  const screen = openScreen({ command: [...AGENTTEAM, 'review'], cwd: team.root, env, cols: 100, rows: 24 });
+  // Only a key that comes after a pause counts, so it is pressed until it has.
+  const beginComment = () =>
+    expect
+      .poll(
+        () => {
+          if (!screen.text().includes('Enter keep')) screen.press('C');
+          return screen.text();
+        },
+        { interval: 1000, timeout: 40_000 },
+      )
+      .toContain('Enter keep');
+
+  screen.type('X');
+  await screen.waitFor('a.txt');
+  await beginComment();
+  expect(screen.raw()).not.toContain('Cancel');
+
+  screen.press('Enter', 'G', 'e');
+  await screen.waitFor('Editing');
+  screen.type('my');
+  await screen.waitFor(/^my/m);
+  writeFileSync(gate, '');
+  await screen.waitFor('m merge');
+  await beginComment();
+  expect(screen.raw()).not.toMatch(/Merg(e|ing)/);
 });

@@ -5,7 +5,7 @@ import { FOCUS_IN, FOCUS_OUT, PLAIN_MODES } from '../../terminal/cells.ts';
 import { copyKey } from '../copy/keys.ts';
 import { cancels, type Dialog } from '../dialogs/dialog.tsx';
 import { TREE } from '../layout.ts';
-import type { Route, Typed } from '../threads.ts';
+import { NO_SCREEN, type Route, type Typed } from '../threads.ts';
 import { treeKey } from '../tree/keys.ts';
 import type { Ui } from '../ui.ts';
 import { bytesFor, decodeKey, type Key } from './keys.ts';
@@ -27,7 +27,7 @@ export class Router {
   #holds = 0;
   #repeatUntil = 0;
   /** The number of the screen at which the person last typed a key that counted. */
-  #seen = 0;
+  #seen = NO_SCREEN;
   #droppedAt = Number.NEGATIVE_INFINITY;
   /** Keys that came together stay together, as programs tell a paste or a sequence by that. */
   #batch: panes.Input | null = null;
