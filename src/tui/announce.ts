@@ -8,10 +8,10 @@ const LONGEST_TEXT = 200;
 export function announce(store: Ui['store'], write: (bytes: string) => void): void {
   store.subscribe(({ snapshot }, { snapshot: before }) => {
     if (snapshot === before) return;
-    const known = new Set(before.status.attention.map(({ key }) => key));
-    const news = snapshot.status.attention.filter(({ key }) => !known.has(key));
-    const title = `agentteam ${basename(snapshot.status.project)}`;
-    if (news.length > 0) write(`${news.map(({ text }) => notification(title, text, process.env)).join('')}\x07`);
+    const known = new Set(before.status.inbox.map(({ key }) => key));
+    const news = snapshot.status.inbox.filter(({ key }) => !known.has(key));
+    const heading = `agentteam ${basename(snapshot.status.project)}`;
+    if (news.length > 0) write(`${news.map(({ title }) => notification(heading, title, process.env)).join('')}\x07`);
   });
 }
 

@@ -17,14 +17,17 @@ export const status = defineCommand({
     const client = await api.requireServer(requireRoot(cwd));
     return client.rpc.sendRequest(contract.status).finally(client.close);
   },
-  print({ roles, attention }) {
+  print({ roles, attention, inbox }) {
     const table = roles.map(({ id, agent, model, host, state, resetsAt, paused, ticket }) => [
       id,
       (model ? `${agent} (${model})` : agent) + (host ? ` on ${host}` : ''),
       state + (resetsAt ? ` until ${formatMoment(resetsAt, Date.now())}` : '') + (paused ? ', paused' : ''),
       ticket ?? '',
     ]);
-    const needs = attention.map(({ text }) => `Needs you: ${text}`);
+    // The longer text of an approval has its id, and a server of version 0.1 has no inbox.
+    const approvals = new Map(attention.flatMap(({ kind, key, text }) => (kind === 'approval' ? [[key, text]] : [])));
+    const texts = inbox?.map(({ key, title }) => approvals.get(key) ?? title) ?? attention.map(({ text }) => text);
+    const needs = texts.map((text) => `Needs you: ${text}`);
     return [columns([['ROLE', 'AGENT', 'STATE', 'TASK'], ...table]), ...needs].join('\n');
   },
 });

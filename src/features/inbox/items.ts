@@ -71,6 +71,19 @@ export function inboxOf(state: TeamState, status: Status): InboxItem[] {
     );
 }
 
+/** `attention`, less each word of how a change ended that no longer holds: it was merged, or ran again. */
+export function withoutOldOutcomes({ board }: TeamState, { attention, changes }: Status): Attention[] {
+  const states = new Map(changes.map(({ id, state }) => [id, state]));
+  return attention.filter(({ kind, ticket }) => {
+    const outcome = kind === 'ticket' ? board.get(ticket ?? '') : undefined;
+    const run = runEndedBy(outcome);
+    const state = states.get(run?.id ?? '');
+    if (!run || !state) return true;
+    if (run.replies.findLast(runEndedBy) !== outcome) return false;
+    return state === 'merged' ? run.state !== 'done' : state === 'ready' || state === 'failed';
+  });
+}
+
 function changeItem(change: Change, { board }: TeamState): InboxItem | null {
   const { id, title, state, waitsFor, detail, head, start } = change;
   const since = board.get(id)?.replies.at(-1)?.ticket.modified ?? change.since;

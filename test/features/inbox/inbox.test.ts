@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { startTeam } from '../../support/team.ts';
+import { startBuilders } from '../changes/team.ts';
 
 test('a role that is blocked stays in the inbox after its reply is read, with the team down too', async () => {
   const team = await startTeam({ roles: ['PM01'] });
@@ -11,4 +12,18 @@ test('a role that is blocked stays in the inbox after its reply is read, with th
   await team.json('down');
   const { stdout } = await team.cli(['inbox']);
   expect(stdout).toMatch(/^question +now +PM01 is blocked on Deploy\n.*I have no key. ␛.*\n.*agentteam reply TASK/);
+});
+
+test('status says that a change is ready, once, and no more after it is merged', async () => {
+  const team = await startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree' } });
+  const needs = async () => (await team.cli(['status'])).stdout.match(/Needs you.*/g);
+  const outcomes = async () => (await team.status()).attention.map(({ text }) => text);
+  const change = await team.ready('Reword', { 'a.txt': 'a\n' });
+  await expect.poll(outcomes, { timeout: 20_000 }).toEqual(['SYSTEM: Re: Reword']);
+  expect(await needs()).toEqual(['Needs you: Reword is ready']);
+
+  await team.command('merge', { ticket: change.id });
+  await team.becomes(change, 'merged');
+  expect(await outcomes()).toEqual([]);
+  expect(await needs()).toBeNull();
 });
