@@ -47,7 +47,7 @@ export function StatusLine(props: StatusLineProps): ReactElement {
         ))}
         <Text dimColor>{['', ...figures].join(' · ')}</Text>
       </Text>
-      <Box flexShrink={0}>{(calls.length < 2 || needed + help.length <= width) && <Text dimColor>{help}</Text>}</Box>
+      <Box flexShrink={0}>{(calls.length === 0 || needed + help.length <= width) && <Text dimColor>{help}</Text>}</Box>
     </Box>
   );
 }

@@ -20,7 +20,8 @@ export function tryChange(session: Session): void {
 /** A change's file is opened in a worktree at its head, and an edit is committed onto its branch. */
 export function openInEditor(session: Session): void {
   const { item, change } = session;
-  if (!item?.file?.diff.blob) throw new UserError('Move to a file that exists first.');
+  if (!item?.file?.diff.blob)
+    throw new UserError(item?.file ? 'This file was deleted.' : 'Move to a file first. J goes to the next.');
   const editor = process.env.VISUAL || process.env.EDITOR || 'vi';
   const line = (item.kind === 'line' || item.kind === 'gap') && GOES_TO_LINE.test(editor) ? `+${item.new}` : '';
   // The editor is a command line, as it is for git. The path is an argument, so its name is never run.
