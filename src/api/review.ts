@@ -2,7 +2,7 @@
 import type { FileDiff } from '../git/file-diffs.ts';
 import type { DiffLine, Range } from '../git/hunks.ts';
 import type { Change as Span } from '../git/trees.ts';
-import { plural } from '../support/text.ts';
+import { oneLine, plural } from '../support/text.ts';
 import type { Status } from './status.ts';
 
 export interface ReviewFile extends FileDiff {
@@ -122,6 +122,8 @@ export function labelOf({ path, lines }: Comment): string {
   return path === null ? 'On the whole' : lines ? `${path}:${lines}` : path;
 }
 
+const INSTRUCTION = 'Deal with each comment below, and say in your reply what you did about it.';
+
 /** All the comments as the text of one task, with each place quoted. */
 export function commentsAsText(comments: Comment[]): string {
   const general = comments.filter(({ path }) => path === null).map(({ text }) => text.trim());
@@ -134,8 +136,16 @@ export function commentsAsText(comments: Comment[]): string {
       const heading = `### ${labelOf(comment).replaceAll('\n', ' ')}`;
       return [heading, ...(quote ? [`${fence}diff\n${quote}\n${fence}`] : []), comment.text.trim()].join('\n\n');
     });
-  const lead = placed.length > 0 ? ['Deal with each comment below, and say in your reply what you did about it.'] : [];
-  return [...general, ...lead, ...placed].join('\n\n');
+  if (placed.length === 0) return general.join('\n\n');
+  // The first line becomes the subject of a commit.
+  const paths = [...new Set(comments.flatMap(({ path }) => path ?? []))];
+  const subject = `Address the review of ${paths.length === 1 ? oneLine(paths.join()) : `${paths.length} files`}`;
+  return [...(general.length > 0 ? general : [subject]), INSTRUCTION, ...placed].join('\n\n');
+}
+
+/** A revision's text for a person or a commit, less what only its builder needs to be told. */
+export function withoutInstruction(text: string): string {
+  return text.replace(`${INSTRUCTION}\n\n`, '');
 }
 
 /** The command that takes the comments back: a rejection, a revision, or else a new task for whoever did the work. */

@@ -59,7 +59,7 @@ function tell(line: JournalLine, subject: string): string | null {
     case 'finished':
       return line.text;
     case 'revised':
-      return `${who(line.by)} sent it back: ${quote(line.text)}`;
+      return `${who(line.by)} sent it back: ${quote(line.text.trim().split('\n\n')[0] ?? '')}`;
     case 'change-opened':
       return `it got the branch ${line.branch}, for ${line.base}`;
     case 'change-checked':

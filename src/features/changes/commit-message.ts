@@ -1,3 +1,4 @@
+import { withoutInstruction } from '../../api/review.ts';
 import type { Entry } from '../../board/entry.ts';
 import type { History } from '../../board/history.ts';
 import { claimOf } from '../../board/rulings.ts';
@@ -43,7 +44,7 @@ export function taskMessage(
   if (revision?.update) return join([`Bring up to date: ${request.ticket.title}`, report, testedWith(checks)]);
   if (!revision)
     return join([mark ? `${request.ticket.title} (${mark.step})` : task.ticket.title, report, testedWith(checks)]);
-  const words = ownWords(revision.text) || 'Act on the feedback from the pull request';
+  const words = wordsOf(revision.text) || 'Act on the feedback from the pull request';
   const subject = subjectOf(words);
   const rest = words.startsWith(subject) ? words.slice(subject.length).replace(/^[.!?]/, '') : words;
   return join([subject, rest, report, testedWith(checks)]);
@@ -57,7 +58,7 @@ export function changeMessage(history: History, request: Entry, builders: Entry[
 
 function askedFor(history: History, request: Entry): string[] {
   const revisions = history.of(WorkflowHistory).revisions.get(request.id) ?? [];
-  return [textOf(request), ...revisions.filter(({ update }) => !update).map(({ text }) => ownWords(text))];
+  return [textOf(request), ...revisions.filter(({ update }) => !update).map(({ text }) => wordsOf(text))];
 }
 
 function closes({ ticket }: Entry): string {
@@ -70,13 +71,20 @@ function testedWith(checks: string[]): string {
 
 /** A ticket's text without its title, and without lines that name ticket files, which mean nothing to a reader. */
 function textOf({ ticket }: Entry): string {
-  return (
+  return withPlainHeadings(
     ownWords(ticket.body.split(FOR_THE_ROLES)[0] ?? '')
       .replace(/^# .*\n*/, '')
-      .replace(/^.*\b(?:TASK|REPORT)-\d{8}-.*\n?/gm, '')
-      // Git takes such a line for a comment when the commit is reworded.
-      .replace(/^#+ +(.*?):?$/gm, '$1:')
+      .replace(/^.*\b(?:TASK|REPORT)-\d{8}-.*\n?/gm, ''),
   );
+}
+
+function wordsOf(revision: string): string {
+  return withPlainHeadings(ownWords(withoutInstruction(revision)));
+}
+
+/** Git takes a Markdown heading for a comment when the commit is reworded. */
+function withPlainHeadings(text: string): string {
+  return text.replace(/^#+ +(.*?):?$/gm, '$1:');
 }
 
 function join([subject = '', ...parts]: string[]): string {

@@ -1,4 +1,4 @@
-import type { Passage, Review } from '../../api/review.ts';
+import { type Passage, type Review, withoutInstruction } from '../../api/review.ts';
 import type { Entry } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { claimOf } from '../../board/rulings.ts';
@@ -85,7 +85,7 @@ function passagesOf({ head, tasks }: Selection, state: ProjectState): Passage[] 
     ...revisions.map(
       ({ by, text }, index): Passage => ({
         label: isPerson(by) ? 'You asked' : `${by} asked`,
-        text,
+        text: withoutInstruction(text),
         shown: index === revisions.length - 1 ? 'start' : 'more',
       }),
     ),
@@ -105,7 +105,9 @@ function lastReports(tasks: Entry[]): Entry[] {
 
 function checksOf({ head, tasks, change }: Selection, state: ProjectState): Review['checks'] {
   if (change) {
-    const results = change.checked?.head === change.head ? change.checked?.results : undefined;
+    // A merged change has no branch any more.
+    const commit = change.head ?? change.merged?.head;
+    const results = change.checked?.head === commit ? change.checked?.results : undefined;
     return describeChange(head, state).checks.map((name) => ({ name, passed: results?.get(name)?.passed ?? null }));
   }
   const { checks } = state.history.of(CheckHistory);

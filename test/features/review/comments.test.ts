@@ -27,6 +27,12 @@ test('quoted code cannot end its own quotation, and places come in the order of 
   );
 });
 
+test('comments on lines alone begin with a line that can be the subject of a commit', () => {
+  const on = (path: string) => ({ id: path, path, text: 'No.', lines: '', quote: [] });
+  expect(commentsAsText([on('a.js'), on('a.js')])).toMatch(/^Address the review of a\.js\n\n/);
+  expect(commentsAsText([on('a.js'), on('b.js')])).toMatch(/^Address the review of 2 files\n\n/);
+});
+
 test('syntax is told by column on each line, through entities and comments of several lines', () => {
   const source = 'if (a < "b&c") /* one\ntwo */ return 1;';
   const shown = highlight(source, 'src/a.ts').map((ranges, index) =>

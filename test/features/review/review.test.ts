@@ -51,6 +51,9 @@ test.for([
   );
   await team.becomes(change, 'ready', ({ head }) => team.git('show', `${head}:lib/a.js`).includes('most'));
 
+  const message = team.git('log', '-1', '--format=%B', (await team.change(change)).head);
+  expect(message).toMatch(/^Half a thought\n\nlib\/a\.js:8:\n/);
+
   const alone = openScreen({ command: [...AGENTTEAM, 'review'], cwd: team.root, env: team.env, cols, rows });
   await alone.waitFor(/1 file.*since your last review/s);
   alone.press('G');
@@ -63,4 +66,6 @@ test.for([
   expect(await alone.ended()).toBe('exit code 0');
   expect(alone.text()).toContain('Merged 3 files into main.');
   expect(team.read('lib/a.js')).toContain('const most = limit;');
+  await team.becomes(change, 'merged');
+  expect((await team.command('review-read', { reference: change.id })).checks).toMatchObject([{ passed: true }]);
 });
