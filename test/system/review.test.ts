@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { startBuilders } from '../features/changes/team.ts';
 import { gitIn } from '../git/repository.ts';
 import { AGENTTEAM } from '../support/sandbox.ts';
-import { openScreen } from '../support/screen.ts';
 import { writeFiles } from '../support/scratch.ts';
+import { openScreen } from '../support/screen.ts';
 
 const lines = (count: number, edits = {}) =>
   Array.from({ length: count }, (_, index) => `${edits[index + 1] ?? `line ${index + 1}`}\n`).join('');
