@@ -28,10 +28,13 @@ export interface Feedback {
   comments: Comment[];
   threads: ReviewThread[];
   checks: FailedCheck[];
+  /** The commit that the checks ran on. */
+  head: string;
   hasConflicts: boolean;
 }
 
 interface Viewed {
+  headRefOid: string;
   mergeable: string;
   comments: Comment[];
   reviews: (Comment & { state: string })[];
@@ -57,10 +60,10 @@ const THREADS = `query ReviewThreads($owner: String!, $name: String!, $number: I
 
 export async function feedbackOn(folder: string, url: string): Promise<Feedback> {
   const [viewed, threads] = await Promise.all([
-    gh(folder, ['pr', 'view', url, '--json', 'mergeable,comments,reviews,statusCheckRollup']),
+    gh(folder, ['pr', 'view', url, '--json', 'headRefOid,mergeable,comments,reviews,statusCheckRollup']),
     unresolvedThreads(folder, url),
   ]);
-  const { mergeable, comments, reviews, statusCheckRollup }: Viewed = JSON.parse(viewed);
+  const { headRefOid, mergeable, comments, reviews, statusCheckRollup }: Viewed = JSON.parse(viewed);
   const standing = reviews.filter(({ state }) => state !== 'DISMISSED' && state !== 'PENDING');
   return {
     comments: [...standing, ...comments].filter(isShown),
@@ -72,6 +75,7 @@ export async function feedbackOn(folder: string, url: string): Promise<Feedback>
         result: it.conclusion ?? it.state ?? '',
       }))
       .filter(({ result }) => FAILURES.includes(result)),
+    head: headRefOid,
     hasConflicts: mergeable === 'CONFLICTING',
   };
 }

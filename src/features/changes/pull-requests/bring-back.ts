@@ -45,7 +45,7 @@ export async function bringBack(
 
   const known = new Set(request.replies.flatMap(({ ticket }) => wordsOf(ticket.fields.quotes)));
   const isNew = ({ id }: Comment): boolean => !known.has(id);
-  const idOf = ({ name, url }: FailedCheck): string => encodeURIComponent(`${publication.head} ${name} ${url}`);
+  const idOf = ({ name, url }: FailedCheck): string => encodeURIComponent(`${feedback.head} ${name} ${url}`);
   // A new reply makes sense only with the comments before it.
   const threads = feedback.threads.filter(({ comments }) => comments.some(isNew));
   const comments = feedback.comments.filter(isNew);
