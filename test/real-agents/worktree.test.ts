@@ -26,7 +26,7 @@ test.each(AGENTS)('%s reads its ticket, edits, sees its diff and replies from a 
   const team = withHands(real);
   // Claude and Codex extend their trust in a repository to its worktrees. Gemini asks the person once more.
   if (agent === 'gemini')
-    prepareClis(real, real.model.url, { trusted: [team.root, join(team.home, '.local/share/agentteam')] });
+    prepareClis(real, real.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
   const git = gitIn(team.root);
   git('add', '-A');
   git('commit', '-qm', 'First');

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -25,8 +25,7 @@ export const comment = (login: string, body: string, more = {}) => ({
  * It is gh's proxy for every host, so no request can go anywhere else. Call it before the team starts.
  */
 export async function withGitHub(team: { base: string; root: string; bin: string; env: Record<string, string> }) {
-  if (!existsSync(GH)) throw new Error('gh is not installed for the tests. Run `npm run test:system` once.');
-  symlinkSync(GH, join(team.bin, 'gh'));
+  if (!existsSync(GH)) throw new Error('gh is not installed for the tests. test/system/tools/install-gh.sh does that.');
   const git = gitIn(team.root);
   const ssh = join(team.base, 'ssh.sh');
   writeFiles(team.base, { 'ssh.sh': `#!/bin/sh\ncd ${team.base}/github && exec sh -c "$2"\n` });
@@ -132,13 +131,12 @@ export async function withGitHub(team: { base: string; root: string; bin: string
   await once(server, 'listening');
   onTestFinished(() => void server.close());
   const proxy = `http://127.0.0.1:${server.address().port}`;
-  Object.assign(team.env, {
-    GH_HOST: HOST,
-    GH_TOKEN: 'made-up',
-    HTTP_PROXY: proxy,
-    HTTPS_PROXY: proxy,
-    DO_NOT_TRACK: '1',
+  // Only gh gets the proxy: an agent's CLI has a stand-in of its own.
+  writeFiles(team.bin, {
+    gh: `#!/bin/sh\nHTTP_PROXY=${proxy} HTTPS_PROXY=${proxy} DO_NOT_TRACK=1 exec '${GH}' "$@"\n`,
   });
+  chmodSync(join(team.bin, 'gh'), 0o755);
+  Object.assign(team.env, { GH_HOST: HOST, GH_TOKEN: 'made-up' });
 
   return {
     remote,

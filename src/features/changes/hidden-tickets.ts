@@ -15,8 +15,10 @@ export function hideTickets({ commonDir, excluded }: Repository, numbers: string
   const file = join(commonDir, 'info', 'exclude');
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
   const present = new Set(text.split(/\r?\n/));
+  // A ticket is written under a temporary name first, and a crash can leave that behind.
+  const names = ['.*.tmp', ...numbers.map((number) => `*-${escaped(number)}-*.md`)];
   const patterns = excluded
-    .flatMap((folder) => numbers.map((number) => `/${escaped(folder)}/**/*-${escaped(number)}-*.md`))
+    .flatMap((folder) => names.map((name) => `/${escaped(folder)}/**/${name}`))
     .filter((pattern) => !present.has(pattern));
   if (patterns.length === 0) return;
   const heading = '# The tickets of `agentteam do`';
