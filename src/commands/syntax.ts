@@ -6,7 +6,7 @@ import type { Command } from '../team/command.ts';
 export function declare(parser: Parser, command: Command): Parser {
   const { properties = {}, required = [] } = z.toJSONSchema(command.input, { io: 'input' });
   const positional = command.positional ?? [];
-  parser.description(command.summary);
+  parser.description(command.summary).allowExcessArguments(command.joinsWords ?? false);
   for (const key of [...positional, ...Object.keys(properties).filter((name) => !positional.includes(name))]) {
     const property = properties[key];
     if (typeof property !== 'object' || key === 'json') continue;
@@ -30,7 +30,11 @@ export function usageOf(command: Command): { usage: string; needsMore: boolean }
 
 /** What was typed, keyed as the command's input is. */
 export function inputOf(parser: Parser, command: Command): Record<string, unknown> {
-  const given = (command.positional ?? []).map((key, index) => [key, parser.processedArgs[index]]);
+  const { positional = [], joinsWords } = command;
+  const given = positional.map((key, index) => [
+    key,
+    joinsWords && key === positional.at(-1) ? parser.args.slice(index).join(' ') : parser.processedArgs[index],
+  ]);
   return { ...parser.opts(), ...Object.fromEntries(given) };
 }
 

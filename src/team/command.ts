@@ -46,6 +46,8 @@ export interface Command<
   input: Input;
   /** The keys that are arguments, in order. */
   positional?: string[];
+  /** The last of them is a sentence, which takes all the words that are left and so needs no quotes. */
+  joinsWords?: boolean;
   /** One-letter flags, by key. */
   short?: Record<string, string>;
   /** Refused when a role calls it, because it lifts a hold or is otherwise the person's. */

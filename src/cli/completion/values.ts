@@ -5,6 +5,7 @@ import { isRun } from '../../board/system.ts';
 import { teamNames } from '../../commands/init/templates.ts';
 import { type Project, roleIds } from '../../config/project.ts';
 import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
+import { workflowsOf } from '../../config/solo.ts';
 import { loadProject, readRecords } from '../../features/load.ts';
 import { findRoot } from '../../support/project-root.ts';
 import { SCRIPTS } from './scripts.ts';
@@ -70,7 +71,7 @@ function ofProject(kind: Kind, project: Project, current: string): Candidate[] {
     case 'role':
       return project.roles.map(({ id, name }) => ({ value: id, description: name }));
     case 'workflow':
-      return Object.entries(project.config.workflows).map(([value, { description }]) => ({ value, description }));
+      return Object.entries(workflowsOf(project)).map(([value, { description }]) => ({ value, description }));
     case 'agent':
       return Object.keys(project.config.agents).map((value) => ({ value }));
     case 'change':

@@ -11,7 +11,7 @@ test('do builds in a worktree although the team shares the checkout, and leaves 
   writeFiles(team.root, { 'b.txt': 'mine\n' });
   const before = team.git('status', '--porcelain', '-uall');
 
-  const waiting = team.cli(['do', 'Fix the typo\n\nIt is in a.txt.', '--wait', '--json']);
+  const waiting = team.cli(['do', 'Fix', 'the typo\n\nIt is in a.txt.', '--wait', '--json']);
   const task = await team.build('Fix the typo', { 'a.txt': 'right\n' }, '# Re: it\n\nOne word was misspelt.');
   const { exitCode, stdout, stderr } = await waiting;
 
@@ -62,4 +62,23 @@ test('two workflows that the lead starts in one turn share nothing', async () =>
 
   expect(team.git('ls-files', '*.txt')).toBe('two.txt');
   expect(team.filesOn((await team.becomes(one, 'cancelled')).branch)).toEqual(['one.txt']);
+});
+
+test('the palette starts and revises a change from unquoted words', async () => {
+  const team = await startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree' } });
+  const screen = await team.attach();
+  const run = async (line: string, answer: string) => {
+    screen.press('C-b', ':');
+    await screen.waitFor('Enter run');
+    screen.type(line);
+    screen.press('Enter');
+    await screen.waitFor(answer);
+  };
+  await run('do Add a greeting', 'Started 001: Add a greeting');
+  screen.press('Escape');
+  await screen.waitForGone('Started 001');
+  await team.build('Add a greeting', { 'hello.txt': 'hello\n' });
+  await screen.waitFor(/Add a greeting.*ready/);
+  await run('revise 001 Say it louder', 'Sent 001 back');
+  expect((await team.given('Add a greeting')).ticket.body).toContain('> Say it louder');
 });

@@ -43,6 +43,7 @@ export const doCommand = defineCommand({
     wait: z.boolean().default(false).describe('show its progress, and exit 0 once it is ready'),
   }),
   positional: ['text'],
+  joinsWords: true,
   async run({ text, body, workflow, category, agent, base, after, issue: reference, wait }, call): Promise<Started> {
     const { project, caller } = call;
     if (!text && reference === undefined) throw new UsageError('Say what you want: agentteam do "Fix the typo"');
@@ -85,7 +86,7 @@ export const doCommand = defineCommand({
       return [startedLine(change), ...change.notes, '`agentteam changes` shows how far it is.'].join('\n');
     const ending = `${name} ${change.state === 'failed' ? 'has' : 'is'} ${change.state}${change.detail && `: ${change.detail}`}`;
     if (change.state === 'ready')
-      return `${ending}\nNext: agentteam diff ${name}, try ${name}, revise ${name} TEXT, merge ${name} or pr ${name}`;
+      return `${ending}\nNext: agentteam review ${name}, try ${name}, revise ${name} TEXT, merge ${name} or pr ${name}`;
     return change.state === 'failed' ? `${ending}\nNext: agentteam show ${name}, or revise ${name} TEXT` : ending;
   },
   exitCode: (change, given) => (given.wait ? exitCodeOf(change) : 0),

@@ -37,6 +37,7 @@ export const revise = defineCommand({
     wait: z.boolean().default(false).describe('show its progress, and exit 0 once it is ready'),
   }),
   positional: ['change', 'text'],
+  joinsWords: true,
   async run(
     { change, text, body, at, to, update: asksUpdate, fromPr, wait },
     call,
