@@ -29,7 +29,7 @@ const [width, height] = [COLS * CELL.width + 2 * MARGIN, ROWS * CELL.height + 2 
 writeFileSync(
   'docs/demo.svg',
   `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}" font-size="14" font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">
-<title>The agentteam demo: four scripted agents in tiled panes, beside the ticket tree</title>
+<title>The agentteam demo: scripted agents in tiled panes, beside the tree of their two changes</title>
 <rect x="${-MARGIN}" y="${-MARGIN}" width="${width}" height="${height}" rx="8" fill="${PAPER}"/>
 ${lines()
   .map((line, y) =>

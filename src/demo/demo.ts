@@ -6,11 +6,12 @@ import { type Client, stopTeam } from '../api/client.ts';
 import { ensureServer } from '../api/launcher.ts';
 import { execute } from '../commands/execute.ts';
 import { send } from '../commands/tickets/send.ts';
+import { doCommand } from '../features/changes/index.ts';
 import { loadProject } from '../features/load.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { ADMIN } from '../tickets/address.ts';
 import { createProject } from './project.ts';
-import { REQUEST } from './script.ts';
+import { REQUEST, SMALL_CHANGE } from './script.ts';
 
 /** Runs the demo's team in a scratch repository for as long as `watch` takes, and leaves nothing behind. */
 export async function withDemo(team: string, watch: (client: Client, root: string) => Promise<unknown>): Promise<void> {
@@ -24,14 +25,13 @@ export async function withDemo(team: string, watch: (client: Client, root: strin
   process.env.XDG_STATE_HOME = join(scratch, 'state');
   process.env.XDG_DATA_HOME = join(scratch, 'data');
   await createProject(root, team);
-  await execute(
-    send,
-    { ...REQUEST, role: loadProject(root).roles[0]?.id },
-    { caller: ADMIN, cwd: root, write: () => {} },
-  );
+  const call = { caller: ADMIN, cwd: root, write: () => {} };
+  await execute(send, { ...REQUEST, role: loadProject(root).roles[0]?.id }, call);
   try {
     // With us as its owner, the team stops even if we are killed.
-    await watch(await ensureServer(root, loadProject, ['--owner', String(process.pid)]), root);
+    const client = await ensureServer(root, loadProject, ['--owner', String(process.pid)]);
+    await execute(doCommand, { text: SMALL_CHANGE }, call);
+    await watch(client, root);
   } finally {
     await stopTeam(root);
   }

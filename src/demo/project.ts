@@ -13,7 +13,7 @@ import { CHECK, STARTING_FILES } from './shop.ts';
 /** Writes the small git repository that the demo's team works on. */
 export async function createProject(root: string, team: string): Promise<void> {
   for (const [file, content] of Object.entries(STARTING_FILES)) createWhole(join(root, file), content);
-  scaffold(root, team, { agent: 'claude', check: CHECK, conditions: ['deploys'] });
+  scaffold(root, team, { agent: 'claude', check: CHECK, conditions: ['git', 'deploys'] });
   castScriptedAgents(join(root, CONFIG_FILE));
   // The person's own git settings, such as signing or hooks, have no place in a scratch repository.
   const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };
@@ -31,7 +31,8 @@ export async function createProject(root: string, team: string): Promise<void> {
 
 function castScriptedAgents(file: string): void {
   const config = parse(readFileSync(file, 'utf8'));
-  const steps: { id: string; role?: string; summary?: boolean }[] | undefined = config.workflows?.feature?.steps;
+  const steps: { id: string; role?: string; summary?: boolean; merge?: boolean }[] | undefined =
+    config.workflows?.feature?.steps;
   if (!steps) throw new UserError('The demo acts out a feature workflow, and this team has none.');
   // The demo ends with a last word from the lead, after every step.
   for (const step of steps) step.summary = undefined;
@@ -41,18 +42,13 @@ function castScriptedAgents(file: string): void {
   for (const id of Object.keys(config.roles))
     config.roles[id] = { ...config.roles[id], agent: undefined, fallback: undefined, args: undefined };
 
-  // Where every deploy waits for approval, only a last one to production does, so that the story runs by itself.
-  const deployer = steps.find(({ id }) => id === 'deploy')?.role ?? '';
-  if (config.roles[deployer]?.approve) {
-    config.roles[deployer].approve = false;
-    const release = {
-      id: 'release',
-      role: deployer,
-      approve: true,
-      reads: ['build', 'test', 'accept'],
-      on_fail: 'build',
-    };
-    config.workflows.feature.steps.push({ ...release, prompt: 'Deploy it to production.' });
+  // Where every deploy waits for approval, only the merge at the end does, so that the story runs by itself.
+  const deployer = config.roles[steps.find(({ id }) => id === 'deploy')?.role ?? ''];
+  const approve = Boolean(deployer?.approve);
+  if (approve) deployer.approve = false;
+  if (!steps.some(({ merge }) => merge)) {
+    const land = { id: 'land', merge: true, approve, prompt: 'Approve the change, and it is merged into your branch.' };
+    config.workflows.feature.steps.push(land);
   }
   writeFileSync(file, stringify(config));
 }

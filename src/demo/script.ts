@@ -1,7 +1,7 @@
 import type { Entry } from '../board/entry.ts';
-import { isRun, stepMarkOf } from '../board/system.ts';
+import { changeOf, isRun, stepMarkOf } from '../board/system.ts';
 import type { Project } from '../config/project.ts';
-import { closeReview, type Report, STEPS } from './steps.ts';
+import { buildPasswordRule, closeReview, type Report, STEPS } from './steps.ts';
 import { agentteam, think } from './tools.ts';
 
 export const REQUEST = {
@@ -9,14 +9,20 @@ export const REQUEST = {
   body: 'Lock an account after **three** wrong passwords in a row.',
 };
 
+/** What the person asks of `do` meanwhile. It is left for them to review. */
+export const SMALL_CHANGE = 'Add a password rule';
+
 const WORKFLOW = 'feature';
 
 export async function onTask(task: Entry, project: Project): Promise<void> {
   const repaired = task.continues ? task.parent : null;
   const mark = stepMarkOf(repaired ?? task);
+  if (changeOf(task)?.ticket.title === SMALL_CHANGE && mark?.round === 1)
+    return answer(task, await buildPasswordRule());
   const hasStep = (name: string): boolean =>
     Boolean(project.config.workflows[WORKFLOW]?.steps.some(({ id }) => id === name));
-  const step = mark && (mark.step === 'review' && !hasStep('test') ? closeReview : STEPS[mark.step]);
+  const isFeature = changeOf(task)?.ticket.title === REQUEST.title;
+  const step = isFeature && mark && (mark.step === 'review' && !hasStep('test') ? closeReview : STEPS[mark.step]);
   if (step) {
     const report = await step({ round: mark.round, repair: repaired !== null });
     return answer(task, { ...report, steps: report.steps?.filter(hasStep) });
@@ -38,7 +44,7 @@ export async function onReply({ kind, replyTo: run, verdict }: Entry): Promise<v
   const sections = {
     Outcome:
       verdict === 'pass' ? 'Accounts now lock after three wrong passwords in a row.' : 'The workflow did not pass.',
-    'That was the demo': 'Try a ticket of your own with `C-b n`, or leave with `C-b d`.',
+    'That was the demo': `"${SMALL_CHANGE}" was built beside it, and waits for your review: \`C-b A\` opens the inbox. \`C-b d\` leaves.`,
   };
   return answer(run.parent, { verdict, sections });
 }

@@ -65,3 +65,17 @@ export const ACCEPTANCE_TEST: string = testFile(
 );
 
 export const LOCKED_PAGE = '<h1>This account is locked</h1>\n<p>There were three wrong passwords in a row.</p>\n';
+
+export const PASSWORD_RULE = `export function isStrong(password) {
+  return [...password].length >= 12;
+}
+`;
+
+export const PASSWORD_TEST = `import assert from 'node:assert';
+import { test } from 'node:test';
+import { isStrong } from '../src/password.js';
+
+test('a password needs twelve characters', () => {
+  assert.deepEqual(['secret', 'correct horse'].map(isStrong), [false, true]);
+});
+`;

@@ -1,6 +1,14 @@
 import { readFileSync } from 'node:fs';
 import type { Verdict } from '../tickets/ticket.ts';
-import { ACCEPTANCE_TEST, CLEARS_COUNT, LOCKED_PAGE, throttledLogin, UNIT_TEST } from './shop.ts';
+import {
+  ACCEPTANCE_TEST,
+  CLEARS_COUNT,
+  LOCKED_PAGE,
+  PASSWORD_RULE,
+  PASSWORD_TEST,
+  throttledLogin,
+  UNIT_TEST,
+} from './shop.ts';
 import { runNode, think, writeFile } from './tools.ts';
 
 export interface Report {
@@ -62,6 +70,23 @@ async function buildPage(): Promise<Report> {
   return built('- `public/locked.html`');
 }
 
+export async function buildPasswordRule(): Promise<Report> {
+  await think('This has a branch of its own, so the work on logins is not in my way.');
+  await writeFile('test/password.test.js', PASSWORD_TEST);
+  await think('The test should fail first.');
+  await runNode('--test', 'test/password.test.js');
+  await writeFile('src/password.js', PASSWORD_RULE);
+  await runNode('--test', 'test/password.test.js');
+  await think('Now it passes.');
+  const sections = {
+    Files: '- `src/password.js`\n- `test/password.test.js`',
+    Contract: '`isStrong` wants twelve characters.',
+    Risks: 'Nothing calls it yet.',
+    Handover: 'Sign-up should call `isStrong`.',
+  };
+  return { verdict: 'pass', sections };
+}
+
 async function ran(...command: string[]): Promise<Report> {
   const { passed, report } = await runNode(...command);
   return {
@@ -107,5 +132,4 @@ export const STEPS: Record<string, (turn: Turn) => Promise<Report>> = {
   decide: accept,
   accept,
   deploy: () => ran('deploy.js', 'staging'),
-  release: () => ran('deploy.js', 'production'),
 };

@@ -41,6 +41,7 @@ export { stretchesOf } from './attribution.ts';
 export { type Change, describeChange, hasUnmergedWork, isClosed } from './change.ts';
 export type { ChangeRecord } from './change-history.ts';
 export { listChanges } from './commands/changes.ts';
+export { doCommand } from './commands/do.ts';
 export { FOR_THE_ROLES } from './commit-message.ts';
 export type { TaskBranch } from './events.ts';
 export { GitHistory } from './history.ts';
