@@ -30,8 +30,7 @@ test.each(AGENTS)('%s works through a backlog in fresh conversations, within a l
     },
   );
   // Gemini does not extend its trust in a repository to the worktrees.
-  if (agent === 'gemini')
-    prepareClis(team, team.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
+  if (agent === 'gemini') prepareClis(team, team.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
   const git = gitIn(team.root);
   git('add', '-A');
   git('commit', '-qm', 'First');

@@ -25,8 +25,7 @@ test.each(AGENTS)('%s reads its ticket, edits, sees its diff and replies from a 
   );
   const team = withHands(real);
   // Claude and Codex extend their trust in a repository to its worktrees. Gemini asks the person once more.
-  if (agent === 'gemini')
-    prepareClis(real, real.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
+  if (agent === 'gemini') prepareClis(real, real.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
   const git = gitIn(team.root);
   git('add', '-A');
   git('commit', '-qm', 'First');
