@@ -68,7 +68,7 @@ export function stateReader({ sign, clockOffset, tagPrefix }: Reader): (state: u
     enteredAt: time,
     outputAt: time,
     busySince: time.nullable(),
-    backgroundSince: time.nullable(),
+    backgroundSince: time.nullish(),
     workedAt: time,
     limitedAt: time,
     startup: z.object({ ready: z.boolean(), over: z.boolean(), inDialog: z.boolean() }),
