@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { isRunning } from '../../../src/terminal/processes.ts';
-import { SCRIPTED_AGENT } from '../../support/role.ts';
-import { writeFiles } from '../../support/scratch.ts';
-import { until } from '../../support/wait.ts';
-import { makeBuilders, startBuilders } from '../changes/team.ts';
+import { isRunning } from '../../src/terminal/processes.ts';
+import { makeBuilders, startBuilders } from '../features/changes/team.ts';
+import { SCRIPTED_AGENT } from '../support/role.ts';
+import { writeFiles } from '../support/scratch.ts';
+import { until } from '../support/wait.ts';
 
 const asClaude = { agent: 'standin', agents: { standin: { extends: 'claude', ...SCRIPTED_AGENT } } };
 
