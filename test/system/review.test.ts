@@ -92,3 +92,19 @@ test('keys typed while the review starts, or while an editor has the terminal, d
   await beginComment();
   expect(screen.raw()).not.toMatch(/Merg(e|ing)/);
 });
+
+test('an approval shows the checks of its change, though the step before it has none', async () => {
+  const steps = [
+    { id: 'build', role: 'DEV01', check: 'true' },
+    { id: 'accept', role: 'PM01' },
+    { id: 'land', merge: true, approve: true },
+  ];
+  const config = { isolation: 'worktree', workflows: { feature: { steps } } };
+  const team = await startBuilders({ roles: ['PM01', 'DEV01'], config, files: { 'a.txt': 'a\n' } });
+  const change = await team.ask('Reword', { workflow: 'feature' });
+  await team.build('build: Reword', { 'a.txt': 'b\n' });
+  await team.build('accept: Reword', {});
+  await expect
+    .poll(() => team.command('review-read', { reference: change.id }))
+    .toMatchObject({ approval: { id: expect.any(String) }, checks: [{ name: 'true', passed: true }] });
+});

@@ -36,10 +36,12 @@ export async function gatherReview({ reference, thread, all }: Request, call: Se
   const approval = pending ? await approvalCommand.run({ id: pending.id }, call) : null;
   const { id: ticket, ticket: head } = selection.head;
   const draft = readDraft(project.workspace, ticket);
+  // The step before an approval, such as the lead's summary, may have no check though the work has.
+  const replyChecks = approval ? checksOfApproval(approval) : [];
   const story = {
     head: selection.change?.head ?? null,
     passages: approval ? passagesOfApproval(approval) : passagesOf(selection, state),
-    checks: approval ? checksOfApproval(approval) : checksOf(selection, state),
+    checks: replyChecks.length > 0 ? replyChecks : checksOf(selection, state),
   };
   return {
     ticket,
