@@ -35,7 +35,7 @@ function nextCommand({ kind, key, ticket, role }: InboxItem): string {
     case 'held':
       return `release ${ticket}`;
     case 'ready':
-      return `diff ${ticket}, then merge or revise`;
+      return `review ${ticket}`;
     case 'stuck':
       return `revise ${ticket}`;
     case 'notice':
