@@ -9,14 +9,15 @@ afterAll(() => browser?.close());
 /** Opens the page as on a phone. The test fails if a script throws, or anything is loaded from elsewhere. */
 export async function browse(url: URL, width = 390) {
   browser ??= await chromium.launch({ executablePath: which.sync('chromium') });
-  const page = await browser.newPage({ viewport: { width, height: 800 } });
+  const context = await browser.newContext({ viewport: { width, height: 800 } });
+  const page = await context.newPage();
   page.setDefaultTimeout(40_000);
   const faults: string[] = [];
   page.on('request', (request) => new URL(request.url()).origin !== url.origin && faults.push(request.url()));
   page.on('pageerror', ({ message }) => faults.push(message));
   page.on('console', (line) => /Content.Security/.test(line.text()) && faults.push(line.text()));
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(faults).toEqual([]);
   });
   await page.goto(url.href);

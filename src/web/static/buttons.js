@@ -1,5 +1,5 @@
 // Sends what a button asks for, once.
-import { sending, showDrafts } from './drafts.js';
+import { sending } from './drafts.js';
 import { isStale, request } from './link.js';
 import { alter, go, viewName } from './place.js';
 import { refresh, unpin } from './view.js';
@@ -48,7 +48,6 @@ export async function press(button) {
     if (form?.dataset.then) alter(JSON.parse(form.dataset.then));
     if (dataset.do === 'dialog-answer') unpin();
   }
-  showDrafts();
   await refresh();
   underWay.delete(nameOf({ dataset }));
   rest();

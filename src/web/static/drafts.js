@@ -5,6 +5,8 @@ const prefix = `agentteam ${document.getElementById('page').dataset.project} `;
 const unsent = document.getElementById('unsent');
 /** A browser may forbid storage. The drafts then last as long as the page. */
 const storage = attempt(() => localStorage) ?? {};
+/** The fields that hold a draft. One draft may be in two: in the inbox and in its ticket, or in another tab. */
+const filled = new WeakSet();
 let listed;
 
 function attempt(work) {
@@ -19,16 +21,27 @@ function fieldsIn(root) {
   return [...root.querySelectorAll('[data-draft]')];
 }
 
-export function saveDraft({ value: text, dataset }) {
-  if (text) storage[prefix + dataset.draft] = JSON.stringify({ text, about: dataset.about, link: placeLink() });
-  else delete storage[prefix + dataset.draft];
+function selectsOf(form) {
+  return [...form.querySelectorAll('select')];
+}
+
+/** Keeps a form's text with its choices: a text that came back alone would be sent with the wrong verdict or workflow. */
+export function saveDraft(form) {
+  const choices = Object.fromEntries(selectsOf(form).map(({ name, value }) => [name, value]));
+  for (const { value: text, dataset } of fieldsIn(form)) {
+    const key = prefix + dataset.draft;
+    if (text) storage[key] = JSON.stringify({ text, choices, about: dataset.about, link: placeLink() });
+    else delete storage[key];
+  }
+  showDrafts();
 }
 
 /** Takes note of a form's texts, and returns what drops them once they are sent. Any that were typed on are kept. */
 export function sending(form) {
   const sent = form ? fieldsIn(form).map(({ value, dataset }) => [prefix + dataset.draft, value]) : [];
   return () => {
-    for (const [key, text] of sent) if (storage[key] && JSON.parse(storage[key]).text === text) discard(key);
+    for (const [key, text] of sent) if (storage[key] && JSON.parse(storage[key]).text === text) delete storage[key];
+    showDrafts();
   };
 }
 
@@ -38,10 +51,8 @@ export function showDrafts() {
   for (const field of fieldsIn(document)) {
     const key = prefix + field.dataset.draft;
     others.delete(key);
-    const text = storage[key] && JSON.parse(storage[key]).text;
-    if (!text || field.value === text) continue;
-    field.value = text;
-    field.closest('details')?.setAttribute('open', '');
+    if (storage[key]) fill(field, JSON.parse(storage[key]));
+    else if (filled.delete(field)) field.value = '';
   }
   const drafts = [...others].sort().map((key) => ({ key, ...JSON.parse(storage[key]) }));
   if (JSON.stringify(drafts) === listed) return;
@@ -51,10 +62,21 @@ export function showDrafts() {
   unsent.lastChild.replaceChildren(...drafts.flatMap(draftView));
 }
 
+function fill(field, { text, choices = {} }) {
+  filled.add(field);
+  for (const select of selectsOf(field.form)) {
+    const option = [...select.options].find(({ value }) => value === choices[select.name]);
+    if (option && !option.selected) option.selected = true;
+  }
+  if (field.value === text) return;
+  field.value = text;
+  field.closest('details')?.setAttribute('open', '');
+}
+
 function draftView({ key, text, about, link }) {
   const element = (name, properties) => Object.assign(document.createElement(name), properties);
   const onclick = () => {
-    discard(key);
+    delete storage[key];
     showDrafts();
   };
   const heading = element('div', { className: 'line' });
@@ -63,9 +85,4 @@ function draftView({ key, text, about, link }) {
     element('button', { className: 'small', textContent: 'Discard', onclick }),
   );
   return [heading, element('p', { className: 'typed', textContent: text })];
-}
-
-function discard(key) {
-  delete storage[key];
-  for (const field of fieldsIn(document)) if (prefix + field.dataset.draft === key) field.value = '';
 }

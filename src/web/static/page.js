@@ -26,7 +26,7 @@ document.addEventListener('click', async (event) => {
 });
 
 document.addEventListener('input', ({ target }) => {
-  if (target.dataset.draft) saveDraft(target);
+  if (target.form) saveDraft(target.form);
   if (target.id !== 'search') return;
   // Safari allows only so many changes of the address in a row.
   clearTimeout(searchTimer);
@@ -38,6 +38,7 @@ document.addEventListener('input', ({ target }) => {
 
 document.getElementById('page').addEventListener('drawn', enableButtons);
 window.addEventListener('popstate', refresh);
+window.addEventListener('storage', showDrafts);
 showDrafts();
 enableButtons();
 void listen((changed) => {
