@@ -25,11 +25,15 @@ export function continuesFrom(path: string, position: JournalPosition): boolean 
   return positionIn(path, position).fingerprint === position.fingerprint;
 }
 
-/** Passes each line after `start` to `apply`. `damaged` are the numbers of those that could not be read. */
+/**
+ * Passes each line after `start` to `apply`. `damaged` are the numbers of those that could not be read. With `only`,
+ * lines whose text does not match are not even parsed.
+ */
 export function readJournalFrom(
   path: string,
   start: JournalPosition | undefined,
   apply: (line: JournalLine) => void,
+  only?: RegExp,
 ): { position: JournalPosition; damaged: number[] } {
   let { bytes = 0, lines = 0 } = start ?? {};
   const damaged: number[] = [];
@@ -39,11 +43,12 @@ export function readJournalFrom(
     const whole = atEnd ? chunk : chunk.subarray(0, chunk.lastIndexOf('\n') + 1);
     length = whole.length > 0 ? CHUNK_BYTES : length * 2;
     const text = whole.toString();
-    const contents = parseJournal(text);
+    const sources = text.split('\n');
+    const contents = parseJournal(only ? sources.map((it) => (only.test(it) ? it : '')).join('\n') : text);
     for (const line of contents.lines) apply(line);
     for (const number of contents.damaged) damaged.push(lines + number);
     bytes += whole.length;
-    lines += text.split('\n').length - 1;
+    lines += sources.length - 1;
   }
   return { position: positionIn(path, { bytes, lines }), damaged };
 }

@@ -9,6 +9,7 @@ import { requireCommand } from '../commands/table.ts';
 import type { Project } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import { HOLDS, loadProject } from '../features/load.ts';
+import { JournalSearch } from '../journal/search.ts';
 import { plan } from '../routing/plan.ts';
 import { messageOf, UserError } from '../support/errors.ts';
 import { snapshotOf } from '../team/status.ts';
@@ -29,6 +30,8 @@ export interface PageState {
   project: Project;
   snapshot: Snapshot;
   records: Records;
+  /** It lasts from one update to the next, for the timelines that are open. */
+  journalSearch: JournalSearch;
   /** Why the server is not heard, if it is not. */
   outage: string | null;
   now: number;
@@ -49,6 +52,7 @@ export class Feed extends EventEmitter<{ change: []; stall: [] }> {
   #outage = DOWN;
   #missedBeats = 0;
   readonly #reader = new RecordReader();
+  readonly #journalSearch = new JournalSearch();
   readonly #results = new Map<string, { stamp: string; result: Promise<unknown> }>();
 
   constructor(project: Project) {
@@ -92,7 +96,7 @@ export class Feed extends EventEmitter<{ change: []; stall: [] }> {
     const project = this.#project;
     const records = this.#reader.read(project);
     const now = Date.now();
-    const known = { project, records, now, read: this.#read };
+    const known = { project, records, now, journalSearch: this.#journalSearch, read: this.#read };
     if (this.#live) return { ...known, snapshot: this.#live, outage: null };
     const input = { ...records, project, roles: [], now };
     const snapshot = snapshotOf({ ...input, waiting: plan(input, HOLDS).waiting }, FEATURES);

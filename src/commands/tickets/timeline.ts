@@ -4,7 +4,7 @@ import type { Entry } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { isRun, stepMarkOf, tasksWithin } from '../../board/system.ts';
 import type { JournalLine } from '../../journal/event.ts';
-import { readJournal } from '../../journal/journal.ts';
+import { JournalSearch } from '../../journal/search.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
 import { isSystem } from '../../tickets/address.ts';
@@ -28,29 +28,34 @@ export const timeline = defineCommand({
   positional: ['ticket'],
   run({ ticket }, { project, records, caller }): Moment[] {
     const entry = requireTicket(records().board, ticket, caller);
-    const tasks = isRun(entry) ? tasksWithin(entry) : [entry];
-    const messages = tasks.flatMap(({ replies }) => [...replies, ...replies.flatMap((reply) => reply.replies)]);
-    const names = new Map([
-      ...messages.map((it) => [it.id, `the ${it.verdict === 'question' ? 'question' : it.kind}`] as const),
-      ...tasks.map((it) => [it.id, it === entry ? 'it' : nameOf(it)] as const),
-    ]);
-    const moments = [
-      written(entry, `${entry.ticket.from || 'Someone'} wrote the ${entry.kind}.`),
-      // The writing of the server's own steps and messages is left out: their later events are enough.
-      ...[...tasks.flatMap(({ children }) => children), ...messages]
-        .filter(({ ticket: { from } }) => !isSystem(from))
-        .map((it) => written(it, sentenceOfTicket(it))),
-      ...(entry.successor ? [written(entry.successor, `It was reassigned to ${entry.successor.ticket.to}.`)] : []),
-    ];
-    for (const line of readJournal(project.workspace.journal).lines) {
-      const subject = ticketsIn(line).flatMap((id) => names.get(id) ?? [])[0];
-      const text = subject && sentenceOf(line, subject);
-      if (text) moments.push({ at: line.at, text });
-    }
-    return moments.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+    return momentsOf(entry, project.workspace.journal, new JournalSearch());
   },
   print: (moments) => moments.map(momentLine).join('\n'),
 });
+
+/** What happened to a ticket, in order. A caller that asks again and again keeps its `search`. */
+export function momentsOf(entry: Entry, journal: string, search: JournalSearch): Moment[] {
+  const tasks = isRun(entry) ? tasksWithin(entry) : [entry];
+  const messages = tasks.flatMap(({ replies }) => [...replies, ...replies.flatMap((reply) => reply.replies)]);
+  const names = new Map([
+    ...messages.map((it) => [it.id, `the ${it.verdict === 'question' ? 'question' : it.kind}`] as const),
+    ...tasks.map((it) => [it.id, it === entry ? 'it' : nameOf(it)] as const),
+  ]);
+  const moments = [
+    written(entry, `${entry.ticket.from || 'Someone'} wrote the ${entry.kind}.`),
+    // The writing of the server's own steps and messages is left out: their later events are enough.
+    ...[...tasks.flatMap(({ children }) => children), ...messages]
+      .filter(({ ticket: { from } }) => !isSystem(from))
+      .map((it) => written(it, sentenceOfTicket(it))),
+    ...(entry.successor ? [written(entry.successor, `It was reassigned to ${entry.successor.ticket.to}.`)] : []),
+  ];
+  for (const line of search.linesNaming(journal, [...names.keys()])) {
+    const subject = ticketsIn(line).flatMap((id) => names.get(id) ?? [])[0];
+    const text = subject && sentenceOf(line, subject);
+    if (text) moments.push({ at: line.at, text });
+  }
+  return moments.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
 
 function written({ ticket }: Entry, text: string): Moment {
   return { at: new Date(ticket.created).toISOString(), text };

@@ -1,7 +1,7 @@
 import { html } from 'hono/html';
-import type { Moment } from '../../api/timeline.ts';
 import { type Entry, isUnfinished } from '../../board/entry.ts';
 import { isRun } from '../../board/system.ts';
+import { momentsOf } from '../../commands/tickets/timeline.ts';
 import { messageOf } from '../../support/errors.ts';
 import { inert, oneLine } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
@@ -84,8 +84,8 @@ function childView(child: Entry, state: PageState): Html {
     ${reason && html`<span class="warning">${oneLine(reason)}</span>`}</a>`;
 }
 
-async function historyView({ id, thread }: Entry, state: PageState, _place: Place, stamp: unknown): Promise<Html> {
-  const moments = await state.read<Moment[]>('timeline', { ticket: id }, stamp);
-  return html`${timelineView(state, thread)}
+async function historyView(entry: Entry, state: PageState): Promise<Html> {
+  const moments = momentsOf(entry, state.project.workspace.journal, state.journalSearch);
+  return html`${timelineView(state, entry.thread)}
     <ol class="moments">${moments.map(({ at, text }) => html`<li><time datetime="${at}">${at}</time><span>${oneLine(text)}</span></li>`)}</ol>`;
 }
