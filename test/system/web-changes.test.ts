@@ -54,6 +54,10 @@ test('a change is started, sent back and merged, another becomes a pull request,
   await team.given('Rename');
   await follow('Rename it all', '#tree');
   await follow('Review', '#detail');
+  await press('Cancel the change');
+  await page.goBack();
+  await page.locator('#confirm').waitFor({ state: 'hidden' });
+  await page.goForward();
   await confirm('Cancel the change');
   await team.becomes(third, 'cancelled');
 });

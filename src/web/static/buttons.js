@@ -84,6 +84,8 @@ function confirmed(question) {
   dialog.showModal();
   return new Promise((resolve) => {
     dialog.onclick = ({ target }) => target.matches('button') && dialog.close(target.value);
+    // A swipe back would leave the question over another view.
+    window.onpopstate = () => dialog.close();
     dialog.onclose = () => resolve(dialog.returnValue === 'yes');
   });
 }
