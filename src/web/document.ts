@@ -33,6 +33,8 @@ export function documentOf(page: Html): Html {
 <link rel="icon" href="data:,">
 <link rel="stylesheet" href="static/page.css">
 <p id="lost" class="banner" role="alert" hidden></p>
+<p id="no-script" class="banner">This page's script has not started, so it does not update and its buttons do nothing.
+  If you came through a proxy, give its name to agentteam web with --allow-host.</p>
 ${page}
 <details id="unsent" class="card" hidden><summary></summary><div></div></details>
 <dialog id="confirm" class="card"><p></p>

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer as createHttpServer, request } from 'node:http';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -53,6 +54,39 @@ test('through ssh -L, a cut tunnel is said to be so, and what was typed is sent 
   await see('Sent your answer');
   const answer = (await team.json('tickets', '--all')).find(({ kind, from }) => kind === 'note' && from === 'ADMIN');
   expect(readFileSync(join(team.root, answer.file), 'utf8')).toContain('Per address.');
+});
+
+test.each([
+  ['passes its name on', '/', false],
+  ['serves it below a path, and names its own target', '/team/', true],
+])('with --allow-host, the page works through a proxy that %s', async (_how, folder, rewritesHost) => {
+  const team = await startTeam({ roles: ['DEV01'] });
+  const { url } = await servePage(team, undefined, ['--allow-host', 'box.test']);
+  const proxy = createHttpServer((asked, answer) => {
+    const headers = { ...asked.headers, ...(rewritesHost && { host: url.host }) };
+    const path = asked.url.replace(folder, '/');
+    const passed = request(url, { path, method: asked.method, headers }, (response) =>
+      response.pipe(answer.writeHead(response.statusCode, response.headers)),
+    );
+    asked.pipe(passed.on('error', () => answer.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close().closeAllConnections());
+  const at = (name: string, search = url.search) => new URL(`http://${name}:${proxy.address().port}${folder}${search}`);
+  const { page, see, press, fits } = await browse(at('box.test'));
+
+  team.drop('DEV01', 'ADMIN', 'Written meanwhile', 'type: note');
+  await see('Written meanwhile', '#needs');
+  await press('Pause');
+  await see('Paused DEV01');
+  await fits('proxy');
+
+  const other = await page.context().newPage();
+  expect((await other.goto(at('box.test', '').href)).status()).toBe(401);
+  await other.goto(at('other.test').href);
+  // If the proxy hides the name, the page is served. Its script is refused, as that request has an Origin.
+  await other.getByText(rewritesHost ? 'script has not started' : 'a name given with --allow-host').waitFor();
+  expect(await page.locator('#no-script').count()).toBe(0);
 });
 
 test.each([

@@ -8,7 +8,9 @@ afterAll(() => browser?.close());
 
 /** Opens the page as on a phone. The test fails if a script throws, or anything is loaded from elsewhere. */
 export async function browse(url: URL, width = 390) {
-  browser ??= await chromium.launch({ executablePath: which.sync('chromium') });
+  // Names under .test stand for a proxy's, and lead to this machine.
+  const args = ['--host-resolver-rules=MAP *.test 127.0.0.1'];
+  browser ??= await chromium.launch({ executablePath: which.sync('chromium'), args });
   const context = await browser.newContext({ viewport: { width, height: 800 } });
   const page = await context.newPage();
   page.setDefaultTimeout(40_000);

@@ -39,6 +39,7 @@ document.addEventListener('input', ({ target }) => {
 document.getElementById('page').addEventListener('drawn', enableButtons);
 window.addEventListener('popstate', refresh);
 window.addEventListener('storage', showDrafts);
+document.getElementById('no-script').remove();
 showDrafts();
 enableButtons();
 void listen((changed) => {
