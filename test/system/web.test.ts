@@ -153,10 +153,31 @@ test('a ticket stays text and links to others, a failed check is no pass, and th
   await follow('Timeline');
   await see('DEV01 received it', '.moments');
   await fits('timeline');
+  await team.command('cancel', { ticket: task.id });
+  await see('You cancelled it', '.moments');
   await page.setViewportSize({ width: 1280, height: 800 });
   await follow('Ticket', 'nav');
   await see('check failed', '#detail');
   await fits('desk');
+});
+
+test('18 kB of marks in a question is shown as it was written, and the question can be answered', async () => {
+  const marks = '*a_'.repeat(6000);
+  const team = await startTeam({ roles: ['DEV01'] });
+  const task = team.drop('ADMIN', 'DEV01', 'Throttle logins');
+  await team.waitForReceipt(task);
+  const { page, see, press, follow, fits } = await browse((await servePage(team)).url);
+
+  team.answer(task, 'question', marks);
+  expect(await page.locator('#needs .prose > pre').textContent()).toContain(marks);
+  await fits('marks-inbox');
+  await follow('Throttle logins', '#tree');
+  expect(await page.locator('#detail .prose > pre').textContent()).toContain(marks);
+  await fits('marks-ticket');
+  await page.locator('#detail').getByLabel('Your answer').fill('Say it in words.');
+  await press('Answer', '#detail');
+  await see('Sent your answer');
+  await team.role('DEV01').waitForPrompt('ADMIN-to-DEV01');
 });
 
 test('from the source, as after an install from git: nothing that waits is cut, and going back finds the row', async () => {
