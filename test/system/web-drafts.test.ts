@@ -51,3 +51,28 @@ test('a request keeps its workflow through a reload', async () => {
   await press('Start');
   expect((await team.given('Throttle')).ticket.title).toBe('draft: Throttle logins');
 });
+
+test('work is not sent back without a comment that was closed before it was saved', async () => {
+  const team = await startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree' }, files: { 'a.txt': 'a\n' } });
+  await team.ready('Throttle logins', { 'login.js': 'one\ntwo\n' });
+  const { page, see, press, follow, fits } = await browse((await servePage(team)).url);
+
+  await follow('Review', '#needs');
+  await page.locator('.code.added a').first().click();
+  await page.getByLabel('Comment on login.js:1').fill('Not one.');
+  await page.locator('.code.added a').last().click();
+  await page.getByLabel('Comment on login.js:2').fill('Nor two.');
+  await press('Save');
+  await see('with 1 saved comment');
+  await press('Send back');
+  await see('would leave out what you have typed');
+  await see('Not one.', '#unsent');
+  await fits('unsaved-comment');
+
+  await follow('On login.js:1', '#unsent');
+  await press('Save');
+  await see('with 2 saved comments');
+  await press('Send back');
+  await see('Sent 2 comments');
+  expect((await team.given('Throttle')).ticket.body).toMatch(/Not one\..*Nor two\./s);
+});

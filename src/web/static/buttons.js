@@ -1,5 +1,5 @@
 // Sends what a button asks for, once.
-import { sending } from './drafts.js';
+import { revealUnsent, sending } from './drafts.js';
 import { isStale, request } from './link.js';
 import { alter, go, viewName } from './place.js';
 import { refresh, unpin } from './view.js';
@@ -59,12 +59,13 @@ function hasOtherText(button) {
   const other = fields.find(
     ({ value, defaultValue, form }) => value.trim() !== defaultValue.trim() && form !== button.form,
   );
-  if (!other) return false;
+  // A tap on another line's number closes a comment that was not saved.
+  if (!other && !revealUnsent(button.closest('[data-drafts]').dataset.drafts)) return false;
   say(
     `Nothing was done: “${button.dataset.key}” would leave out what you have typed. Send or clear that first.`,
     'bad',
   );
-  other.focus();
+  other?.focus();
   return true;
 }
 

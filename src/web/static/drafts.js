@@ -62,6 +62,14 @@ export function showDrafts() {
   unsent.lastChild.replaceChildren(...drafts.flatMap(draftView));
 }
 
+/** Opens the list of unsent texts if it has a draft whose name begins so, and says whether it has. */
+export function revealUnsent(start) {
+  const onPage = fieldsIn(document).map(({ dataset }) => prefix + dataset.draft);
+  const isListed = Object.keys(storage).some((key) => key.startsWith(prefix + start) && !onPage.includes(key));
+  if (isListed) unsent.open = true;
+  return isListed;
+}
+
 function fill(field, { text, choices = {} }) {
   filled.add(field);
   for (const select of selectsOf(field.form)) {

@@ -32,6 +32,11 @@ export function diffView(files: ReviewFile[], place: Place, review?: Comments): 
     ${views}${review && [...unplaced].map((comment) => commentView(comment, review))}`;
 }
 
+/** How the names of the drafts of a review's comments begin. */
+export function commentDrafts(ticket: string): string {
+  return `comment ${ticket} `;
+}
+
 /** Takes the comments that it shows out of `unplaced`. */
 function linesView({ path, hunks: text }: ReviewFile, place: Place, unplaced: Set<Comment>, review?: Comments): Html {
   const hunks = parseHunks(text);
@@ -76,7 +81,7 @@ function commentForm(comment: Comment, { ticket }: Comments): Html {
   const { text, ...place } = comment;
   const label = oneLine(labelOf(comment));
   return html`<form class="comment" data-key="form ${place.id}" data-then="${JSON.stringify({ line: '' })}">
-    ${field('text', `Comment on ${label}`, `comment ${ticket} ${place.id}`, `On ${label}`, text)}
+    ${field('text', `Comment on ${label}`, commentDrafts(ticket) + place.id, `On ${label}`, text)}
     <div class="line"><span class="actions">${button('Save', 'comment', { ticket, place }, { look: 'small' })}</span></div>
   </form>`;
 }

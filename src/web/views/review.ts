@@ -6,7 +6,7 @@ import { type Change, isClosed, select } from '../../features/changes/index.ts';
 import { filesToReview } from '../../features/review/index.ts';
 import { oneLine, plural } from '../../support/text.ts';
 import type { PageState } from '../feed.ts';
-import { diffView } from './diff.ts';
+import { commentDrafts, diffView } from './diff.ts';
 import { badge, button, choice, field, type Html, type Place, pinned, toggle } from './parts.ts';
 import { prose } from './prose.ts';
 
@@ -59,7 +59,7 @@ function decisionView(review: Review, change: Change | undefined, request: objec
   // By the approval's ticket, which stays the same when its text is edited.
   const draftKey = `review ${approval?.ticket ?? ticket}`;
   const confirm = unsent && `Approve ${approval?.summary}?${unsent}`;
-  return html`<div class="decision" data-key="decision">
+  return html`<div class="decision" data-key="decision" data-drafts="${commentDrafts(ticket)}">
     <p><b>${oneLine(approval ? `Approve ${approval.summary}?` : `${seq} ${title}`)}</b></p>
     <form>
       ${field('text', approval ? 'A reason, if you reject it' : 'What should be altered?', draftKey, oneLine(`On ${approval?.summary ?? `${seq} ${title}`}`))}
