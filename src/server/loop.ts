@@ -242,7 +242,11 @@ export class Team implements LiveTeam {
     this.store.setState({ ...state, waiting });
     for (const [role, pending] of deliveries) {
       const runner = this.runners.get(role);
-      if (runner) dispatch(this, runner, pending, this.#preparations).catch((error) => this.#report(error));
+      if (!runner) continue;
+      dispatch(this, runner, pending, this.#preparations).catch((error) => {
+        // A role that was removed meanwhile has no pane to type into. Its ticket stays undelivered.
+        if (this.runners.get(role) === runner) this.#report(error);
+      });
     }
     for (const role of starts) this.#roles.startOne(role);
     offerMessages(this, state, midTurn);
@@ -278,6 +282,11 @@ export class Team implements LiveTeam {
     }
     // The roles of that host say so already.
     if (error instanceof OutOfReach) return;
+    // Stopping cuts work short. The next server takes it up, and reports any fault that is real.
+    if (this.#phase === 'stopped') {
+      logFault(error);
+      return;
+    }
     const text = `${heading}: ${messageOf(error)}`;
     const kind = text.replace(/[\da-f-]{36}/g, '');
     if (this.#faults.has(kind)) return;

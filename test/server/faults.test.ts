@@ -1,9 +1,14 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Connection } from '../../src/api/connection.ts';
 import { loadProject } from '../../src/features/load.ts';
 import { HostLink } from '../../src/server/host-link.ts';
 import { Team } from '../../src/server/loop.ts';
+import { initRepository } from '../git/repository.ts';
+import { SCRIPTED_AGENT } from '../support/role.ts';
+import { writeFiles } from '../support/scratch.ts';
 import { makeTeam } from '../support/team.ts';
 
 test('each different failure of slow work is told and logged, and one that repeats only once', async () => {
@@ -25,4 +30,31 @@ test('each different failure of slow work is told and logged, and one that repea
     expect.stringContaining('the disk is full'),
     expect.stringContaining('git was not found'),
   ]);
+});
+
+test('a delivery that `down` cuts short is no fault, and is made at the next start', async () => {
+  // The lead outlasts the signal to stop, and so keeps the server alive after DEV01 has gone.
+  const [node, script] = SCRIPTED_AGENT.command;
+  const deaf = "data:text/javascript,for (const signal of ['SIGHUP', 'SIGTERM']) process.on(signal, () => {})";
+  const team = makeTeam({
+    roles: { PM01: { agent: 'deaf' }, DEV01: {} },
+    config: { agents: { deaf: { ...SCRIPTED_AGENT, command: [node, '--import', deaf, script] } } },
+    files: { '.gitattributes': '*.slow filter=slow\n' },
+  });
+  const git = initRepository(team.root);
+  await team.json('up');
+  await team.waitForState('DEV01', 'idle');
+  const [pid] = team.role('DEV01').values('started');
+  const begun = join(team.base, 'begun');
+  // The checkpoint before the delivery lasts for as long as DEV01's agent does.
+  git('config', 'filter.slow.clean', `touch ${begun}; while kill -0 ${pid} 2>/dev/null; do sleep 0.05; done; cat`);
+  writeFiles(team.root, { 'data.slow': 'data\n' });
+  const task = team.drop('PM01', 'DEV01', 'Throttle logins');
+  await expect.poll(() => existsSync(begun)).toBe(true);
+
+  await team.json('down');
+
+  expect(team.journal().filter(({ type }) => type === 'notice')).toEqual([]);
+  await team.json('up');
+  await team.waitForReceipt(task);
 });
