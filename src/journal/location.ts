@@ -17,12 +17,20 @@ export function placeJournal(workspace: Workspace): string {
 
   mkdirSync(dirname(journal), { recursive: true });
   if (existsSync(alias)) takeOver(alias, journal);
-  if (existsSync(journal) && !isSameFile(journal, alias)) {
+  if (existsSync(journal)) addAlias(workspace, journal, alias);
+  return journal;
+}
+
+function addAlias(workspace: Workspace, journal: string, alias: string): void {
+  try {
+    if (isSameFile(journal, alias)) return;
     prepareLogs(workspace);
     rmSync(alias, { force: true });
     if (!hardLink(journal, alias)) symlinkSync(journal, alias);
+  } catch {
+    // `git clean` may be deleting the logs folder right now. The journal is writable all the same, and the next call
+    // tries again.
   }
-  return journal;
 }
 
 /** Both exist after the project was copied, or when git brought back an old one. No line of either is thrown away. */

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { writeInstructions } from '../agents/launch.ts';
 import { paneEnvironment } from '../api/environment.ts';
+import { hasCode } from '../support/errors.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { JOURNAL_FILE, prepareLogs } from '../tickets/workspace.ts';
 import { DELETION_MS, DeletionWait } from './deletion-wait.ts';
@@ -18,7 +19,18 @@ export class DeletedFolders {
 
   /** Returns whether the ticket folder is a new one, which needs a new watcher. */
   check(): boolean {
-    const { project } = this.#team.store.getState();
+    try {
+      return this.#putBack();
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT')) throw error;
+      // A slow deleter has removed what was just made.
+      this.#team.wake(Date.now() + DELETION_MS);
+      return false;
+    }
+  }
+
+  #putBack(): boolean {
+    const { project, history } = this.#team.store.getState();
     // A project that has been moved or deleted is not made anew. Its server is about to stop.
     if (!existsSync(project.root)) return false;
     const { workspace } = project;
@@ -29,6 +41,8 @@ export class DeletedFolders {
     }
     const tell = (folder: string, outcome: string): void => {
       const text = `${relative(project.root, folder)} was deleted. ${outcome}`;
+      const earlier = [...history.notices.open.values()].filter((notice) => notice.text === text);
+      this.#team.record(...earlier.map(({ key }) => ({ type: 'dismissed' as const, key })));
       this.#team.tell({ key: `deleted:${folder}:${Date.now()}`, text });
     };
     if (this.#wasReplaced(join(workspace.logs, 'bin'))) {

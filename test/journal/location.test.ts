@@ -1,4 +1,4 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { JournalWriter, readJournal } from '../../src/journal/journal.ts';
@@ -86,4 +86,19 @@ test('of two journals the longer counts, and one with another history is set asi
   const { logs } = workspaceOf(copy);
   const aside = readdirSync(logs).filter((name) => name.endsWith('.old'));
   expect(aside.map((name) => readFileSync(join(logs, name), 'utf8'))).toEqual([line('X')]);
+});
+
+test('the journal takes lines while its link cannot be made, as in the middle of git clean', () => {
+  const { root } = oldProject();
+  const writer = writerIn(root);
+  const { logs } = workspaceOf(root);
+  rmSync(logs, { recursive: true });
+  // Through a dangling link, each write fails as it does in a folder that has just been deleted.
+  symlinkSync(join(root, 'nowhere'), logs);
+  writer.append([{ type: 'paused', role: 'B' }]);
+  expect(rolesIn(root)).toEqual(['A', 'B']);
+
+  rmSync(logs);
+  writer.restore();
+  expect(readJournal(join(root, OLD)).lines).toHaveLength(2);
 });

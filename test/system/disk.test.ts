@@ -24,6 +24,11 @@ test('a torn journal and deleted folders are survived and reported', async () =>
   expect(existsSync(join(team.root, 'ai_team/patrol_logs/bin/agentteam'))).toBe(true);
   await team.waitForReceipt(team.drop('PM01', 'DEV01', 'Log lockouts'));
 
+  // The notice of a second deletion takes the place of the first.
+  await execa('rm', ['-r', join(team.root, 'ai_team/patrol_logs')], { reject: false });
+  await expect.poll(() => notices(team)).toMatch(/tasks was deleted.*patrol_logs was deleted/s);
+  expect((await notices(team)).match(/patrol_logs was deleted/g)).toHaveLength(1);
+
   // A folder that cannot be read stops no agent, and the team goes on once it can be.
   const tasks = join(team.root, 'ai_team/tasks');
   const { pid } = await team.status();
