@@ -9,6 +9,8 @@ export interface Conclusion {
   /** The steps that the reply or the person named. */
   steps?: string[];
   text?: string;
+  /** The name of the check that it failed. */
+  check?: string;
 }
 
 export interface Finish {

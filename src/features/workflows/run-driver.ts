@@ -16,7 +16,7 @@ import { acceptRevision, unreadRevision } from './revisions.ts';
 import { type Run, requestsOf, runOf } from './run.ts';
 import { stepTicket } from './step-tickets.ts';
 
-type StepEnding = Pick<Conclusion, 'outcome' | 'reply' | 'steps' | 'text'>;
+type StepEnding = Pick<Conclusion, 'outcome' | 'reply' | 'steps' | 'text' | 'check'>;
 
 /** Moves each run on by whatever its progress calls for. Each move is either journaled or a ticket, and is made once. */
 export const driveRuns: Duty = (team, state) => {
@@ -88,7 +88,8 @@ function endingOf(task: Entry, { history }: TeamState): StepEnding | null {
   // Until the task is journaled as ruled, its state is only what the files say.
   if (isSystem(task.ticket.to) || !history.tickets.rulings.has(task.id)) return null;
   const check = history.of(CheckHistory).checks.get(task.id)?.at(-1);
-  if (check?.final) return { outcome: 'fail', text: findings(check) };
+  if (check?.final)
+    return { outcome: 'fail', text: findings(check), check: check.results.find(({ passed }) => !passed)?.name };
   if (task.state !== 'done' && task.state !== 'failed') return null;
   const reply = claimOf(task);
   return {

@@ -1,5 +1,5 @@
 import { type Step, stepsBefore, type Workflow } from '../../config/schema/workflows.ts';
-import { plural } from '../../support/text.ts';
+import { oneLine, plural } from '../../support/text.ts';
 import type { Conclusion, Revision } from './events.ts';
 
 export interface RunProgressInput {
@@ -78,10 +78,12 @@ export function progressOf(input: RunProgressInput): RunProgress {
     // The person may send work back as often as they like.
     if (progress.failures.some(({ outcome }) => outcome === 'fail')) failedRounds++;
     const stuck = progress.failures.find((failure) => targetsOf(failure, progress, workflow).length === 0);
-    if (stuck)
-      return { ...progress, ending: { passed: false, text: `The step ${stuck.step} ${ENDINGS[stuck.outcome]}.` } };
-    if (failedRounds >= rounds)
-      return { ...progress, ending: { passed: false, text: `It still failed after ${plural(rounds, 'round')}.` } };
+    if (stuck) return { ...progress, ending: { passed: false, text: describeFailure(stuck) } };
+    if (failedRounds >= rounds) {
+      const checks = progress.failures.filter(({ check }) => check).map(describeFailure);
+      const text = [`It still failed after ${plural(rounds, 'round')}.`, ...checks].join(' ');
+      return { ...progress, ending: { passed: false, text } };
+    }
 
     goBackTo(progress.failures.flatMap((failure) => targetsOf(failure, progress, workflow)));
     progress.findings = progress.failures;
@@ -89,6 +91,10 @@ export function progressOf(input: RunProgressInput): RunProgress {
 }
 
 const ENDINGS = { pass: 'passed', fail: 'failed', rejected: 'was rejected', cancelled: 'was cancelled' };
+
+function describeFailure({ step, outcome, check }: Conclusion): string {
+  return `The step ${step} ${ENDINGS[outcome]}${check ? ` its check \`${oneLine(check)}\`` : ''}.`;
+}
 
 /** The conclusions that carry a reply, for some steps. It looks through steps that have none to those before them. */
 export function repliesBehind(

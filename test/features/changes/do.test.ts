@@ -82,3 +82,18 @@ test('the palette starts and revises a change from unquoted words', async () => 
   await run('revise 001 Say it louder', 'Sent 001 back');
   expect((await team.given('Add a greeting')).ticket.body).toContain('> Say it louder');
 });
+
+test('a change that fails names the check that failed', async () => {
+  const team = await startBuilders({
+    roles: { DEV01: { check: ['true', 'test -f b.txt'] } },
+    config: { limits: { rounds: 1 } },
+  });
+  const change = await team.ask('Add b');
+  await team.build('Add b', { 'a.txt': 'a\n' });
+
+  const reason = 'The step build failed its check `test -f b.txt`.';
+  expect((await team.becomes(change, 'failed')).detail).toBe(reason);
+  await expect
+    .poll(async () => (await team.status()).inbox.find(({ kind }) => kind === 'failed')?.detail)
+    .toContain(reason);
+});

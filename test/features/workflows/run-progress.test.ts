@@ -74,6 +74,21 @@ test('a run fails at the round limit, with no on_fail, or when a step is cancell
   expect(after([...BUILT, 'test cancelled', 'review']).ending?.passed).toBe(false);
 });
 
+test('a run that fails at the round limit names the check of its last round', () => {
+  const steps = [
+    { id: 'build', role: 'A' },
+    { id: 'test', role: 'B', on_fail: 'build' },
+  ];
+  const { workflow } = workflowsSchema.parse({ workflow: { steps } });
+  const conclusions = [
+    { run: 'R', ticket: 'T1', step: 'build', round: 1, outcome: 'pass' as const },
+    { run: 'R', ticket: 'T2', step: 'test', round: 1, outcome: 'fail' as const, check: 'npm test' },
+  ];
+  expect(progressOf({ workflow, categories: [], conclusions, rounds: 1, isWritten: () => false }).ending?.text).toBe(
+    'It still failed after 1 round. The step test failed its check `npm test`.',
+  );
+});
+
 test('a rejection goes back to what the step needs, or where the person says, as often as they like', () => {
   const rejected = ['design', 'agree rejected'];
   expect(after([...rejected, ...rejected, ...rejected])).toMatchObject({ due: ['design'], round: 4, ending: null });
