@@ -41,6 +41,8 @@ export async function dropMerged(repository: Repository, branch: string, keeper:
 
 export interface Merged {
   into: string;
+  /** Where that branch was before. */
+  from: string;
   commit: string;
   files: FileChange[];
 }
@@ -59,7 +61,7 @@ export async function mergeIntoCurrent(
   const into = await requireBranch(repository);
   const [head, tip] = await Promise.all([resolve(repository, 'HEAD'), tipOf(repository, branch)]);
   if (!head || !tip) throw new UserError(`${head ? branch : into} has no commits.`);
-  if (await isAncestor(repository, tip, head)) return { into, commit: head, files: [] };
+  if (await isAncestor(repository, tip, head)) return { into, from: head, commit: head, files: [] };
   let commit = tip;
   if (!(await isAncestor(repository, head, tip))) {
     const { tree, conflicts } = await mergeCommits(repository, head, tip);
@@ -70,7 +72,7 @@ export async function mergeIntoCurrent(
     commit = await commitTree(await asPerson(repository), tree, [head, tip], message);
     await vet(commit);
   }
-  return { into, commit, files: await advanceBranch(repository, { branch: into, from: head, to: commit }) };
+  return { into, from: head, commit, files: await advanceBranch(repository, { branch: into, from: head, to: commit }) };
 }
 
 /** The current branch, if it is in a state to take a commit. */

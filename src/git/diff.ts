@@ -2,7 +2,10 @@ import { type Repository, scope } from './repository.ts';
 import { git } from './run.ts';
 import { type Change, changedFiles, type FileChange, replayAll } from './trees.ts';
 
-export type ChangedFile = Pick<FileChange, 'path' | 'status'>;
+export interface ChangedFile extends Pick<FileChange, 'path' | 'status'> {
+  /** For an added file that was renamed, its old path. That path is listed too, as deleted. */
+  renamedFrom?: string;
+}
 
 export interface Diff {
   files: ChangedFile[];
@@ -32,6 +35,13 @@ export async function statOf(repository: Repository, { from, to }: Change): Prom
     .map((line) => line.split('\t'));
   const total = (column: number): number => rows.reduce((sum, row) => sum + (Number(row[column]) || 0), 0);
   return { files: rows.length, added: total(0), removed: total(1) };
+}
+
+/** The old path of each file that was renamed, by its new one. */
+export async function renamesIn(repository: Repository, { from, to }: Change): Promise<Map<string, string>> {
+  const flags = ['-r', '-z', '--name-status', '--find-renames', '--diff-filter=R'];
+  const output = await git(repository, ['diff-tree', ...flags, from, to, ...scope(repository)]);
+  return new Map([...output.matchAll(/R\d+\0([^\0]*)\0([^\0]*)\0/g)].map(([, old = '', path = '']) => [path, old]));
 }
 
 /** Changes, oldest first, as one. If one builds on an edit that is none of them, they stay apart. */

@@ -1,6 +1,6 @@
 import { isUnfinished } from '../../board/entry.ts';
+import { fileCount } from '../../git/file-lines.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
-import { plural } from '../../support/text.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
 import { isApproved } from '../approvals/index.ts';
 import { conclude, dueHandoffs, type RunningStep, unreadRevision, WorkflowHistory } from '../workflows/index.ts';
@@ -62,7 +62,7 @@ async function mergeRun(team: LiveTeam, due: RunningStep): Promise<string> {
         );
   await observeLive(team);
   if (!merged?.files.length) return 'There was nothing left to merge.';
-  return `Merged ${plural(merged.files.length, 'file')} into ${merged.into}, as ${merged.commit.slice(0, 12)}.`;
+  return `Merged ${fileCount(merged.files)} into ${merged.into}, as ${merged.commit.slice(0, 12)}.`;
 }
 
 /** Opens or updates a run's pull request, and says what it did. It is safe to repeat. */

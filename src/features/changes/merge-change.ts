@@ -4,14 +4,14 @@ import { isAncestor } from '../../git/commits.ts';
 import { listed } from '../../git/files.ts';
 import { commitWithHooks } from '../../git/hooks.ts';
 import { CheckoutBusy, currentBranch, type Repository, requireNoOperation } from '../../git/repository.ts';
-import { changedFiles, mergeCommits } from '../../git/trees.ts';
+import { mergeCommits } from '../../git/trees.ts';
 import { UserError } from '../../support/errors.ts';
 import { oneLine } from '../../support/text.ts';
 import { changeBelow } from './change.ts';
 import { dropBranch, hasLanded, isFromDo, noteMerge, remoteBaseWith, type Span, spanOf } from './change-branch.ts';
 import { withTrailers } from './commit-message.ts';
 import { BaseMismatch, type Handoff, messageFor, oneAtATime, requirePassing, saying } from './hand-off.ts';
-import type { MergeReport } from './merge.ts';
+import { type MergeReport, mergedFiles } from './merge.ts';
 import { projectPath, repositoryOf } from './project.ts';
 import { finishCommits, rebase } from './rebase.ts';
 
@@ -74,8 +74,7 @@ async function attempt(repository: Repository, merge: MergeRequest): Promise<Mer
       await moveBranch(repository, into, commit, from);
     }
     await dropBranch(repository, record, span.head);
-    const changed = await changedFiles(repository, { from, to: commit });
-    const files = changed.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
+    const files = await mergedFiles(repository, { from, to: commit });
     return { ticket: request.id, branch: record.branch, into, commit, files, checked };
   });
 }

@@ -1,8 +1,9 @@
 import { type Entry, threadOf } from '../../board/entry.ts';
 import { dropMerged, mergeIntoCurrent, requireBranch, tipOf } from '../../git/branches.ts';
 import { commitsBeyond } from '../../git/commits.ts';
-import type { ChangedFile } from '../../git/diff.ts';
-import { changedFiles } from '../../git/trees.ts';
+import { type ChangedFile, renamesIn } from '../../git/diff.ts';
+import type { Repository } from '../../git/repository.ts';
+import { type Change, changedFiles } from '../../git/trees.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { rolesOf, rulesFor } from '../../routing/rules.ts';
 import { UserError } from '../../support/errors.ts';
@@ -48,7 +49,7 @@ export async function mergeBranchOf({ state, first, named, run }: ThreadMerge): 
   }
   const message = `Merge: ${oneLine(first.ticket.title)}\n\nTicket: ${first.id}`;
   let checked: string[] = [];
-  const { into, commit, files } = await mergeIntoCurrent(repository, branch, message, async (result) => {
+  const { into, from, commit } = await mergeIntoCurrent(repository, branch, message, async (result) => {
     if (!run || (await changedFiles(repository, { from: tip, to: result })).length === 0) return;
     checked = checksOfThread(first, state);
     if (checked.length === 0) return;
@@ -69,8 +70,17 @@ export async function mergeBranchOf({ state, first, named, run }: ThreadMerge): 
     throw new UserError(lines.filter(Boolean).join('\n'));
   });
   await dropMerged(repository, branch, commit);
-  const shown = files.map(({ path, status }) => ({ path: projectPath(repository, path), status }));
-  return { ticket: first.id, branch, into, commit, files: shown, checked };
+  const files = await mergedFiles(repository, { from, to: commit });
+  return { ticket: first.id, branch, into, commit, files, checked };
+}
+
+/** What a merge changed, with paths from the project's root. */
+export async function mergedFiles(repository: Repository, change: Change): Promise<ChangedFile[]> {
+  const [files, renames] = await Promise.all([changedFiles(repository, change), renamesIn(repository, change)]);
+  return files.map(({ path, status }) => {
+    const old = renames.get(path);
+    return { path: projectPath(repository, path), status, ...(old && { renamedFrom: projectPath(repository, old) }) };
+  });
 }
 
 /** The checks of the tasks that passed. Those of a task that needed approval, such as a deploy, are not about files. */

@@ -1,6 +1,7 @@
 // What a review ends in.
 import { commandToSend, describeSending, type Review } from '../../api/review.ts';
 import type { MergeReport } from '../../features/changes/index.ts';
+import { fileCount } from '../../git/file-lines.ts';
 import { messageOf, UserError } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
 import { openUnseen } from '../ui.ts';
@@ -41,7 +42,7 @@ export function merge(session: Session, asked: boolean): void {
         squash,
         head: head ?? undefined,
       });
-      return `Merged ${plural(files.length, 'file')} into ${into}.`;
+      return `Merged ${fileCount(files)} into ${into}.`;
     });
   const question = `Merge ${seq} into ${session.change?.base ?? 'your branch'}?`;
   if (asked && session.written.length === 0) run(false)();

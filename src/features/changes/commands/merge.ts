@@ -5,10 +5,9 @@ import { requireTicket } from '../../../board/lookup.ts';
 import { changeOf, isRun, tasksWithin } from '../../../board/system.ts';
 import { tipOf } from '../../../git/branches.ts';
 import { commitsBeyond, isAncestor } from '../../../git/commits.ts';
-import { fileLines } from '../../../git/file-lines.ts';
+import { fileCount, fileLines } from '../../../git/file-lines.ts';
 import type { ProjectState } from '../../../routing/plan-input.ts';
 import { UsageError, UserError } from '../../../support/errors.ts';
-import { plural } from '../../../support/text.ts';
 import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
 import { writeSystemTicket } from '../../../team/notes.ts';
@@ -79,7 +78,7 @@ export const merge = defineCommand({
   print: ({ branch, into, files, checked, unfinished }) =>
     [
       files.length > 0
-        ? `Merged ${plural(files.length, 'file')} from ${branch} into ${into}:`
+        ? `Merged ${fileCount(files)} from ${branch} into ${into}:`
         : `${branch} has nothing that ${into} lacks.`,
       ...fileLines(files),
       ...(checked.length > 0 ? [`The result passed ${checked.join(' and ')}.`] : []),
