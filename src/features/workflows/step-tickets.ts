@@ -14,6 +14,10 @@ import { WorkflowHistory } from './history.ts';
 import { personsTaskAbove, type Run } from './run.ts';
 import { repliesBehind } from './run-progress.ts';
 
+/** The person reads the ticket before they approve it, and its role after, so this must be true at both times. */
+const OWN_APPROVAL =
+  "This step needs the person's approval. It is delivered only once they have given it, so if it is your task, you have their approval for what this ticket says, and for nothing beyond it.";
+
 /** A step's ticket: the request, and links to what the step needs. Nothing more, so that each context stays small. */
 export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket {
   const { request, workflow, progress } = run;
@@ -35,6 +39,7 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
     ['Read first', reads.map((conclusion) => describeStep(conclusion, state)).join('\n')],
     ['Why the work came back', findings.map((conclusion) => describeStep(conclusion, state)).join('\n')],
     ['Approved by the person', approvals(run, step, state)],
+    ['Approval of this step', needsApproval(step, state) ? OWN_APPROVAL : ''],
     ['Notes from the person', links(notesFor(request, state))],
     ['Your reply', step.role ? replyGuide(run, step) : ''],
   ];
@@ -84,12 +89,15 @@ function approvals({ workflow, progress }: Run, step: Step, { project, board, hi
     const grounds = groundsOf(task, board).map((entry) => `\n  - having been shown ${pathOf(project, entry)}`);
     return `- The step ${id}${prompt ? ` ("${oneLine(prompt)}")` : ''}${grounds.join('')}`;
   });
-  const takers = rolesFor(step.role ?? '', roleIds(project));
-  const isGated =
-    step.role && (step.approve || project.roles.some(({ id, approve }) => approve && takers.includes(id)));
-  const own = isGated ? ['- This step, as this ticket words it: it reaches you only once they have approved it'] : [];
-  const lines = [...earlier, ...own];
-  return lines.length > 0 ? `They approved these, and nothing beyond them:\n\n${lines.join('\n')}` : '';
+  return earlier.length > 0
+    ? `Before this step they approved these, and nothing beyond them:\n\n${earlier.join('\n')}`
+    : '';
+}
+
+function needsApproval({ role, approve }: Step, { project }: PlanInput): boolean {
+  if (!role) return false;
+  const takers = rolesFor(role, roleIds(project));
+  return approve || project.roles.some((it) => it.approve && takers.includes(it.id));
 }
 
 function replyGuide({ request, workflow, progress }: Run, step: Step): string {

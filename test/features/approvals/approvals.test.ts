@@ -67,6 +67,17 @@ test('one screen shows the request, the replies and their checks; one key reject
   );
 });
 
+test('a step that waits for approval does not say that it has it', async () => {
+  const steps = [{ id: 'deploy', role: 'OPS01', approve: true }];
+  const team = await startTeam({ roles: ['OPS01'], config: { workflows: { release: { steps } } } });
+  const screen = await team.attach();
+  await team.command('start', { workflow: 'release', title: 'Ship it' });
+  await screen.waitFor('waits for your approval');
+  screen.press('C-b', 'a');
+  await screen.waitFor(/This step needs the person's approval.*y approve/s);
+  expect(screen.text()).not.toMatch(/approved/i);
+});
+
 test('an approved task that is rewritten, in hand or after it is done, needs a new approval', async () => {
   const config = { limits: { nudge_after: '1h' } };
   const team = await startTeam({ roles: { PM01: {}, OPS01: { approve: true } }, config });
