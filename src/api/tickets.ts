@@ -39,6 +39,8 @@ export interface TicketSummary {
 
 export interface TicketDetail extends TicketSummary {
   body: string;
+  /** The id of a step's question, if this ticket passes one on. Only `show` gives it. */
+  relays?: string;
 }
 
 export function summarize(entry: Entry, root: string, waiting: ReadonlyMap<string, Waiting>): TicketSummary {

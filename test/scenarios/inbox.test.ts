@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { desk } from '../support/play.ts';
 import { startTeam } from '../support/team.ts';
 
 test('the person writes a ticket, reads the question that comes back, and answers it', async () => {
@@ -28,4 +29,28 @@ test('the person writes a ticket, reads the question that comes back, and answer
 
   screen.press('g', 'Left');
   await screen.waitFor('▸● 001 Throttle logins');
+});
+
+test("the form for a step's question shows the question, and no command to answer it with", async () => {
+  const team = await startTeam({
+    roles: ['DEV01'],
+    config: { workflows: { feature: { steps: [{ id: 'build', role: 'DEV01' }] } } },
+  });
+  const files = desk(team);
+  const screen = await team.attach();
+  await team.command('start', { workflow: 'feature', title: 'Throttle logins' });
+  // The inbox has only the start of a long question, so its end shows that the whole text has been loaded.
+  files.reply(await files.given('build:'), { verdict: 'question', body: `${'Well. '.repeat(60)}\n\nFor how long?` });
+  await expect.poll(async () => (await team.status()).inbox).toMatchObject([{ kind: 'question' }]);
+
+  screen.press('C-b', 'A');
+  await screen.waitFor(/Inbox.*DEV01 asks about Throttle logins/s);
+  screen.press('Enter');
+  await screen.waitFor(/Answer 001 from DEV01.*For how long\?/s);
+  expect(screen.text()).not.toContain('agentteam reply');
+  screen.type('One hour');
+  screen.press('Enter');
+  await team.waitForReceipt(
+    await files.find(({ ticket }) => ticket.to === 'DEV01' && ticket.body.includes('One hour')),
+  );
 });

@@ -23,7 +23,8 @@ export const show = defineCommand({
       ? ((await listChanges(call)).find(({ id }) => id === entry.id) ??
         describeChange(entry, { ...records, project: call.project }))
       : undefined;
-    return { ...summary, body: entry.ticket.body, change };
+    const { body, fields } = entry.ticket;
+    return { ...summary, body, relays: typeof fields.relays === 'string' ? fields.relays : undefined, change };
   },
   print: ({ file, kind, from, to, state, verdict, status, waiting, warnings, body, change }) =>
     [

@@ -48,7 +48,10 @@ export function answerTicket(ui: Ui, id: string): void {
     commandForm(ui, look, (values) => write(ui, 'reply', { ...values, ticket: id })),
   );
   attempt(ui, async () => {
-    question = (await ui.command<TicketDetail>('show', { ticket: id })).body;
+    const show = (ticket: string): Promise<TicketDetail> => ui.command<TicketDetail>('show', { ticket });
+    const shown = await show(id);
+    // A relayed question ends with how to answer it from a shell, so the form shows the original while that exists.
+    question = (shown.relays ? await show(shown.relays).catch(() => shown) : shown).body;
     // Only a dialog that is another object is drawn again.
     ui.store.setState(({ dialog }) => ({ dialog: dialog?.holdsDraft && !dialog.fullScreen ? { ...dialog } : dialog }));
     return undefined;
