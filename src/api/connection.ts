@@ -16,7 +16,7 @@ export interface Notification<Params> {
 }
 
 /** The other end went away before it answered. */
-class Disconnected extends UserError {}
+export class Disconnected extends UserError {}
 
 /** JSON-RPC's error codes, and ours for a `UserError`, whose data is its exit code. */
 const CODES = { user: 1, noMethod: -32601, internal: -32603 };

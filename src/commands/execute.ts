@@ -1,6 +1,8 @@
 import { requireSameProtocol, requireServer } from '../api/client.ts';
+import { Disconnected } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
 import { OUTBOX_VARIABLE } from '../api/environment.ts';
+import { DamagedIndex } from '../board/index-file.ts';
 import { roleIds } from '../config/project.ts';
 import { loadOutbox } from '../features/hosts/index.ts';
 import { loadProject, readAllRecords, readRecords } from '../features/load.ts';
@@ -17,6 +19,16 @@ export function callerOfProcess(): string {
 
 /** Runs a command from outside the server, which it reaches only if it must. */
 export async function execute(command: Command, given: unknown, call: Call): Promise<unknown> {
+  try {
+    return await executeOnce(command, given, call);
+  } catch (error) {
+    // A damaged index has been removed by now, and a server that met it is starting again.
+    if (!command.readOnly || !(error instanceof DamagedIndex || error instanceof Disconnected)) throw error;
+    return executeOnce(command, given, call);
+  }
+}
+
+async function executeOnce(command: Command, given: unknown, call: Call): Promise<unknown> {
   const input = admit(command, given, call.caller);
   const outbox = process.env[OUTBOX_VARIABLE];
   if (outbox)

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeYear } from '../bench/year.ts';
@@ -45,4 +45,25 @@ test('old threads leave the working set, can still be found, and come back when 
   await expect.poll(async () => (await team.command('show', { ticket: first.id })).archived).toBe(true);
   expect(team.role('DEV01').prompts).toEqual([expect.stringContaining(sent.id)]);
   expect(team.journal().filter(({ type }) => type === 'notice')).toEqual([]);
+});
+
+test('a command that only reads answers at the first try although the index is damaged', async () => {
+  const team = makeTeam({ roles: ['PM01', 'DEV01'] });
+  initRepository(team.root);
+  writeYear(team.root, { tickets: 200, archived: false });
+  const [oldest] = await team.json('tickets');
+  const index = join(team.root, '.git/agentteam/ai_team/index');
+  const damage = () => {
+    const pages = join(index, readdirSync(index).find((name) => name.startsWith('pages-')) as string);
+    writeFileSync(pages, Buffer.alloc(statSync(pages).size));
+  };
+  await team.json('up');
+  damage();
+  expect(await team.json('show', oldest.id)).toMatchObject({ state: 'done' });
+  expect((await team.json('status')).inbox).toEqual([]);
+
+  await expect.poll(() => existsSync(join(index, 'head'))).toBe(true);
+  await team.json('down');
+  damage();
+  expect(await team.json('show', oldest.id)).toMatchObject({ state: 'done' });
 });
