@@ -93,7 +93,8 @@ test('when the change below is cancelled, the one on top sheds it, or waits for 
   expect(team.filesOn(apart.branch)).toEqual(['b.txt']);
   expect((await team.becomes(tangled, 'waiting')).waiting).toContain('conflicts in a.txt');
   await team.command('revise', { change: tangled.id, update: true });
-  await team.build('Tangled', { 'a.txt': lines({ 1: 'more' }) });
+  const update = await team.build('Tangled', { 'a.txt': lines({ 1: 'more' }) });
+  expect(update.ticket.body).toContain('They conflict in a.txt');
   await team.becomes(tangled, 'ready', ({ after }) => after === null);
   expect(team.git('log', '--format=%s', tangled.branch)).toBe('Tangled\nFirst');
 });

@@ -15,6 +15,7 @@ import { changeBelow } from './change.ts';
 import { baseTip, recordOf, remoteBaseWith, type Span, spanOf } from './change-branch.ts';
 import type { ChangeRecord } from './change-history.ts';
 import { GitHistory } from './history.ts';
+import { projectPath } from './project.ts';
 
 // A change that no longer fits its base goes back to a builder, whose task begins with the two merged.
 
@@ -81,6 +82,14 @@ export async function combine(repository: Repository, { start, head }: Span, tar
   return (await isAncestor(repository, start, target))
     ? mergeCommits(repository, head, target)
     : replay(repository, { from: start, to: head }, target);
+}
+
+/** The files, relative to the project, in which a change conflicts with where it belongs now. */
+export async function conflictsOf(main: Repository, record: ChangeRecord, state: ProjectState): Promise<string[]> {
+  const span = await spanOf(main, record);
+  if (!span) return [];
+  const { conflicts } = await combine(main, span, await targetOf(main, record, state));
+  return conflicts.map((path) => projectPath(main, path));
 }
 
 /** A new task's first commit: `commit`, with the base merged in if the task is to bring its change up to date. */

@@ -13,7 +13,7 @@ import { recordOf } from '../change-branch.ts';
 import { observed } from '../observe.ts';
 import { repositoryOf } from '../project.ts';
 import { bringBack } from '../pull-requests/bring-back.ts';
-import { failureText, updateNote } from '../update.ts';
+import { conflictsOf, failureText, updateNote } from '../update.ts';
 import { nameOf } from './changes.ts';
 import { exitCodeOf, LiveChange } from './live-change.ts';
 
@@ -75,7 +75,11 @@ export const revise = defineCommand({
         const note = { by: caller, text: amendment.filter(Boolean).join('\n\n'), steps: to, quotes: brought?.ids };
         writeSystemTicket(project, revisionNote(request, note));
       }
-      if (update) writeSystemTicket(project, updateNote(request, state, { by: caller, among: to }));
+      if (update) {
+        // Finding them writes git objects, which a role's sandbox may forbid.
+        const conflicts = live && record ? await conflictsOf(await repositoryOf(project), record, state) : [];
+        writeSystemTicket(project, updateNote(request, state, { by: caller, among: to, conflicts }));
+      }
       if (!live)
         return {
           ...describeChange(request, state),
