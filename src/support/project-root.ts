@@ -1,14 +1,16 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { UserError } from './errors.ts';
 import { gitFolderOf } from './git-folder.ts';
 
 export const CONFIG_FILE = '.agentteamrc';
+/** In the git folder of a role's worktree. It holds the top of the person's checkout. */
+export const CHECKOUT_FILE = 'agentteam-checkout';
 
 /** The project that a folder belongs to. A pane names its own, as its agent may work anywhere. */
 export function findRoot(folder: string): string | null {
   const named = process.env.AGENTTEAM_PROJECT;
-  return (named && search(named)) || search(folder);
+  return (named && search(named)) || search(inPersonsCheckout(folder));
 }
 
 export function requireRoot(folder: string): string {
@@ -34,4 +36,12 @@ export function privateConfigFile(root: string): string | null {
 function search(folder: string, inSameRepository = true): string | null {
   if (existsSync(inSameRepository ? configFileOf(folder) : join(folder, CONFIG_FILE))) return realpathSync(folder);
   return dirname(folder) === folder ? null : search(dirname(folder), inSameRepository && !gitFolderOf(folder));
+}
+
+/** A role's worktree has a copy of the config, but is no project: a second server there would share the tickets. */
+function inPersonsCheckout(folder: string, top = folder): string {
+  const gitFolder = gitFolderOf(top);
+  if (!gitFolder) return dirname(top) === top ? folder : inPersonsCheckout(folder, dirname(top));
+  const file = join(gitFolder, CHECKOUT_FILE);
+  return existsSync(file) ? join(readFileSync(file, 'utf8'), relative(top, folder)) : folder;
 }

@@ -12,6 +12,8 @@ import { join, parse } from 'node:path';
 import { type Repository, resolve } from '../../git/repository.ts';
 import { git } from '../../git/run.ts';
 import { createWhole } from '../../support/files.ts';
+import { gitFolderOf } from '../../support/git-folder.ts';
+import { CHECKOUT_FILE } from '../../support/project-root.ts';
 
 const IGNORE_FILE = '.gitignore';
 /** To git a link is a file. To Gemini, which refuses to read what is ignored, a link to a folder is a folder. */
@@ -31,6 +33,8 @@ export function isLinked(copy: string, workspace: string): boolean {
 
 /** Makes the links. Whatever was written in their place, such as a ticket, first moves to the real workspace. */
 export async function linkWorkspace(worktree: Repository, main: Repository): Promise<void> {
+  const gitFolder = gitFolderOf(worktree.top);
+  if (gitFolder) writeFileSync(join(gitFolder, CHECKOUT_FILE), main.top);
   for (const folder of worktree.excluded) {
     const [copy, real] = [join(worktree.top, folder), join(main.top, folder)];
     mkdirSync(copy, { recursive: true });

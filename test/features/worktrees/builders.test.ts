@@ -44,3 +44,12 @@ test("a role's next change finds nothing that the last one left", async () => {
   );
   expect(present).toEqual([false, false, true, true]);
 });
+
+test("a command in a role's worktree acts on the team that it belongs to", async () => {
+  const config = { isolation: 'worktree' };
+  const team = await startInRepository({ roles: ['DEV01'], config, files: { 'src/a.txt': 'a' } });
+  await team.waitForState('DEV01', 'idle');
+
+  const { stdout } = await team.cli(['up', '--json'], { cwd: join(team.folderOf('DEV01'), 'src') });
+  expect(JSON.parse(stdout).pid).toBe((await team.json('status')).pid);
+});
