@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Entry } from '../board/entry.ts';
 import { shortForm } from '../board/lookup.ts';
 import { batchId } from './batch.ts';
-import { subjectOf, wantOf } from './wants.ts';
+import { calledOffTaskOf, subjectOf, wantOf } from './wants.ts';
 
 /** Longer pastes collapse to a label in some agents, and we could no longer see what the box holds. */
 export const MAX_PROMPT = 150;
@@ -51,6 +51,11 @@ export function goOnPrompt(task: Entry | null, cwd: string): string {
   return firstThatFits('Go on with', task, cwd, [`${reply} ${shortForm(task)}`, reply]);
 }
 
+/** The same, if that turn's task has been called off since. Only a prompt shows whether a limit or an outage is over. */
+export function stopPrompt(task: Entry): string {
+  return `Do not go on with task ${shortForm(task)}, which was called off. Write no reply, and end your turn `;
+}
+
 function firstThatFits(verb: string, entry: Entry, cwd: string, tails: string[]): string {
   const sources = [relative(cwd, entry.ticket.path), `the output of agentteam show ${shortForm(entry)}`];
   // Without the closing space, a last word such as a path can open a menu that takes the Enter.
@@ -96,6 +101,8 @@ function endings(entry: Entry, role: string): string[] {
       return [`and stop work on ${task}, which needs no reply`, 'and stop that work'];
     case 'read':
     case 'nothing':
+      if (calledOffTaskOf(entry, role))
+        return [`but do not go on with ${task}, which was called off`, 'and stop that work'];
       return ['and go on with your work. It needs no answer', 'which needs no answer'];
   }
 }

@@ -66,6 +66,12 @@ export function ownTaskOf(entry: Entry, role: string): Entry | undefined {
   return [task, task?.parent].find((it): it is Entry => it?.holder === role && !isClosed(it));
 }
 
+/** The role's own task that a ticket is about, if that has been cancelled, revised or reassigned. */
+export function calledOffTaskOf(entry: Entry, role: string): Entry | undefined {
+  const task = subjectOf(entry);
+  return task?.holder === role && isCalledOff(task) ? task : undefined;
+}
+
 function wantOfBroadcast({ ticket }: Entry): Want {
   if (isPerson(ticket.from)) return 'follow';
   return ticket.priority === 0 ? 'read' : 'nothing';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_PROMPT, promptFor } from '../../src/routing/prompt.ts';
-import { planInput } from '../support/plan-input.ts';
+import { delivered, id, planInput } from '../support/plan-input.ts';
 
 test('whatever the paths, a prompt is one short, harmless line that leads to its ticket', () => {
   const { board } = planInput({
@@ -38,4 +38,14 @@ test('whatever the paths, a prompt is one short, harmless line that leads to its
   });
   expect(batch).toMatch(/^Resuming, read the output of agentteam batch \w+ as the role in role.md [\w ,]+ $/);
   expect(batch.length).toBeLessThanOrEqual(MAX_PROMPT);
+});
+
+test('a note on a cancelled task does not tell the role to go on with its work', () => {
+  const [task, note] = ['001-ADMIN-to-DEV01', '001-ADMIN-to-DEV01-2'];
+  const given = planInput({
+    tickets: { [task]: '# Throttle', [note]: `---\ntype: note\nin_reply_to: ${id(task)}\n---\n# Use Redis` },
+    events: [delivered('DEV01', task), { type: 'cancelled', tickets: [id(task)], by: 'ADMIN' }],
+  });
+  const request = { entries: [given.entry(note)], role: 'DEV01', resuming: false, cwd: '/', roleFile: null };
+  expect(promptFor(request)).toMatch(/ but do not go on with 20260105-001, which was called off $/);
 });

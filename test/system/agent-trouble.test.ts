@@ -41,6 +41,23 @@ test('an outage is retried past any number of reminders, holds the next task, an
   await expect.poll(needs).not.toContain('error');
 });
 
+test.each([
+  ['cancel', []],
+  ['reassign', ['--to', 'PM01']],
+])('after %s in an outage, the retry does not send the role back to that task', async (command, more) => {
+  const { team, task, dev } = await withTaskInHand({ limit_retry: '300ms' });
+  await team.command('pause', { role: 'DEV01' });
+  await dev.order({ set: { notice: 'Failed: 529' } });
+  await team.waitForState('DEV01', 'error');
+  await team.json(command, task.id, ...more);
+  await team.command('resume', { role: 'DEV01' });
+  await expect.poll(() => dev.prompts[1]).toMatch(/^Do not go on with task \d+-001, which was called off/);
+
+  const next = team.drop('PM01', 'DEV01', 'The next');
+  await team.waitForReceipt(next);
+  expect(dev.prompts.filter((prompt) => prompt.startsWith('Go on'))).toEqual([]);
+});
+
 test('a limit is shown with its end, and waited for however short limit_retry is', async () => {
   const { team, dev } = await withTaskInHand({ limit_retry: '100ms' });
   await dev.order({ set: { notice: 'Failed: no quota. Try again in 5s' } });

@@ -5,6 +5,7 @@ import { hasReceived } from '../../board/unread.ts';
 import { limitEndsAt } from '../../routing/limit-end.ts';
 import type { PlanInput, RoleView } from '../../routing/plan-input.ts';
 import { boxTaken } from '../../routing/readiness.ts';
+import { calledOffTaskOf, startsTurn } from '../../routing/wants.ts';
 import { past } from '../../support/time.ts';
 import { reaches, sameAddress } from '../../tickets/address.ts';
 
@@ -16,6 +17,7 @@ const FIRST_RETRY_MS = 15_000;
 /** What is to be done about a role that is idle, from the time `at`. */
 export type Reminder =
   | { kind: 'nudge' | 'give-up'; entry: Entry; at: number }
+  /** The entry of a retry may have been called off. The role is then told that, and not to go on. */
   | { kind: 'go-on' | 'retry'; entry: Entry | null; at: number };
 
 /** The next thing to do about a role, if nothing else happens first. A role that is working is left alone. */
@@ -26,9 +28,11 @@ export function nextReminder(role: RoleView, taskInHand: Entry | undefined, inpu
   const promptedAt = history.deliveries.promptedAt(role.id);
   const restingSince = Math.max(...[role.since, role.typedAt, promptedAt].map((time) => past(time, now)));
   const task = taskInHand && owesReply(taskInHand, role.id) ? taskInHand : null;
-  if (isRefused(role.state)) return { kind: 'retry', entry: task, at: retryAt(role, restingSince, input) };
+  if (isRefused(role.state)) {
+    return { kind: 'retry', entry: task ?? calledOffWork(role, input), at: retryAt(role, restingSince, input) };
+  }
   if (role.state !== 'idle') return null;
-  if (history.roles.cutShort.has(role.id)) {
+  if (history.roles.cutShort.has(role.id) && (task || !calledOffWork(role, input))) {
     return { kind: 'go-on', entry: task, at: past(history.roles.continuedAt.get(role.id) ?? 0, now) + GO_ON_GAP_MS };
   }
   const entry = openQuestion(role.id, input) ?? (askedThePerson(role, input) ? null : task);
@@ -40,6 +44,20 @@ export function nextReminder(role: RoleView, taskInHand: Entry | undefined, inpu
     entry,
     at: restingSince + Math.max(limits.nudge_after, patience),
   };
+}
+
+/** The task that a role's last turn was for, if it has been called off. "Go on" would set the role back to work on it. */
+function calledOffWork({ id, personsTurnAt }: RoleView, { board, history }: PlanInput): Entry | null {
+  let last: { at: number; task?: Entry } = { at: 0 };
+  for (const entry of board.values()) {
+    const at = history.deliveries.get(entry.id, id)?.receipt?.at;
+    if (at === undefined || at < last.at) continue;
+    const task = calledOffTaskOf(entry, id);
+    // Word of a cancellation may share its prompt with other work, which the turn was then for.
+    if (task ? at > last.at : startsTurn(entry, id, history)) last = { at, task };
+  }
+  const typedSince = personsTurnAt !== null && personsTurnAt > last.at;
+  return typedSince ? null : (last.task ?? null);
 }
 
 /** It has left a command running since it got this ticket. One from before, such as a dev server, is no reason to wait. */

@@ -1,7 +1,8 @@
 import { isRefused } from '../../agents/profile.ts';
+import { isCalledOff } from '../../board/entry.ts';
 import { ticketsSeenFrom } from '../../config/schema/git.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
-import { goOnPrompt, nudgePrompt } from '../../routing/prompt.ts';
+import { goOnPrompt, nudgePrompt, stopPrompt } from '../../routing/prompt.ts';
 import { logFault } from '../../support/log.ts';
 import { plural } from '../../support/text.ts';
 import { occupy, send } from '../../team/delivery.ts';
@@ -36,13 +37,13 @@ async function remind(team: LiveTeam, runner: RoleRunner, { kind, entry }: Remin
   }
   const { state } = runner.view;
   const nudged = kind === 'nudge' && entry;
+  const calledOff = isCalledOff(entry) && entry;
+  const retry = calledOff ? stopPrompt(calledOff) : goOnPrompt(entry, folder);
   await occupy(team, runner, () => {
-    if (entry) runner.beginTurn([entry.id], !nudged && runner.view.personsTurnAt !== null);
+    if (entry) runner.beginTurn([entry.id], !nudged && !calledOff && runner.view.personsTurnAt !== null);
     return send(team, runner, {
       tickets: [],
-      prompt: nudged
-        ? nudgePrompt(nudged, folder, waitsForCommand(runner.view, nudged, team.store.getState()))
-        : goOnPrompt(entry, folder),
+      prompt: nudged ? nudgePrompt(nudged, folder, waitsForCommand(runner.view, nudged, team.store.getState())) : retry,
       despite: kind === 'retry' && isRefused(state) ? state : undefined,
       receipt: nudged ? { type: 'nudged', ticket: nudged.id } : { type: 'continued' },
     });

@@ -36,6 +36,19 @@ test('a role waits longer, and ever longer, for a command that it started for it
   expect([minutes(before, 0), minutes(before, 2), minutes(after, 0), minutes(after, 2)]).toEqual([2, 2, 10, 40]);
 });
 
+test('a turn that was cut short is not taken up again once its task is cancelled, unless it was the person who began it', () => {
+  const cut = [
+    { type: 'interrupted', role: 'DEV01', goOn: true },
+    { type: 'cancelled', tickets: [id(TASK)], by: 'ADMIN' },
+  ];
+  const after = (DEV01: object) => next(planInput({ ...inHand, events: [...inHand.events, ...cut], roles: { DEV01 } }));
+  const personsTurnAt = Date.now() + 30_000;
+  expect(after({})).toBeNull();
+  expect(after({ state: 'limited' })).toMatchObject({ kind: 'retry', entry: { id: id(TASK), state: 'cancelled' } });
+  expect(after({ personsTurnAt })).toMatchObject({ kind: 'go-on', entry: null });
+  expect(after({ personsTurnAt, state: 'limited' })).toMatchObject({ kind: 'retry', entry: null });
+});
+
 test('a paused role is not reminded', () => {
   expect(next(planInput({ ...inHand, events: [...inHand.events, { type: 'paused', role: 'DEV01' }] }))).toBeNull();
 });
