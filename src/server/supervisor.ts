@@ -43,6 +43,8 @@ export class Supervisor {
   #attempt = new AbortController();
   #launching: Promise<void> = Promise.resolve();
   #exits = 0;
+  /** The conversation in which the agent would not start, until a new one shows whether that was the cause. */
+  #dropped: string | null = null;
 
   constructor(team: LiveTeam, configured: Role, pane: HostedAgent, prepare: (role: Role) => Promise<void>) {
     const { project, history } = team.store.getState();
@@ -89,6 +91,7 @@ export class Supervisor {
   /** Ends the agent if it runs, and starts it. Resolves once it has been launched, or has failed to be. */
   start(): Promise<void> {
     this.#exits = 0;
+    this.#tellOfNewConversation();
     return this.#start('it is being started');
   }
 
@@ -130,11 +133,12 @@ export class Supervisor {
   }
 
   #follow(): void {
-    const { process } = this.pane.state;
+    const { process, startup } = this.pane.state;
     if (process) this.#recordLaunch(process);
     recordReceipt(this.#team, this.runner);
     recordHeard(this.#team, this.runner);
     if (process?.exit) this.#onExit(process, process.exit);
+    else if (process && startup.ready) this.#tellOfNewConversation();
     this.#team.wake();
   }
 
@@ -215,6 +219,7 @@ export class Supervisor {
     if (startup.inDialog) {
       this.#giveUp(`it was left at its start-up dialog. ${again}`);
     } else if (delay === undefined) {
+      this.#restoreConversation();
       this.#giveUp(`${cause}, ${this.#exits} times in a row. ${again}${output && ` Its last output: ${output}`}`);
     } else {
       if (launchMemoOf(process).resumed && !startup.ready && this.#exits > RESUME_TRIES)
@@ -229,11 +234,24 @@ export class Supervisor {
     return wrote || Date.now() - startedAt > HEALTHY_MS;
   }
 
-  #dropConversation({ startedAt }: AgentProcess): void {
+  #dropConversation(process: AgentProcess): void {
+    this.#dropped = launchMemoOf(process).conversation;
+    this.#team.record({ type: 'restarted', role: this.runner.role.id, fresh: true });
+  }
+
+  /** The agent does not start in a new conversation either, so the fault is elsewhere, such as in a mistyped flag. */
+  #restoreConversation(): void {
+    const conversation = this.#dropped;
+    this.#dropped = null;
+    if (conversation) this.#team.record({ type: 'restarted', role: this.runner.role.id, fresh: false, conversation });
+  }
+
+  #tellOfNewConversation(): void {
+    if (!this.#dropped) return;
+    this.#dropped = null;
     const role = this.runner.role.id;
-    this.#team.record({ type: 'restarted', role, fresh: true });
     const text = `${role} does not start in its old conversation, so it gets a new one.`;
-    this.#team.tell({ key: `unresumable:${role}:${startedAt}`, text, role });
+    this.#team.tell({ key: `unresumable:${role}:${Date.now()}`, text, role });
   }
 
   #giveUp(why: string): void {
