@@ -18,6 +18,11 @@ export function midTurnOf({ entry, candidates }: Pending, { roles, history }: Pl
   // A message that is handed over as the turn is interrupted might never be acted on.
   if (!urgent || stopping === 'interrupt') return null;
   const now = state === 'asking' ? `${id} needs you` : `${id} is working`;
+  // The same holds in a turn that has been told to stop, as it is interrupted if it goes on to follow the message.
+  if (want === 'follow' && stopping === 'message') {
+    const detail = `${now}, and gets this once it has stopped the work that was called off`;
+    return { role: null, waiting: { reason: state, detail } };
+  }
   if (role.takesMessages)
     return { role: id, waiting: { reason: state, detail: `${now}, and gets this at its next tool call` } };
   const detail = `${now}, and gets this when its turn ends, as ${agent} takes no message in mid-turn`;

@@ -44,7 +44,13 @@ test('the person reaches a role at its next tool call, once and with no key, and
   expect([dev.prompts.length, dev.values('heard').length]).toEqual([2, 2]);
 
   expect(await team.command('cancel', { ticket: task.id })).toMatchObject({ interrupted: [], told: ['DEV01'] });
+  // This turn is interrupted if it goes on, so new words must get one of their own.
+  const fourth = await team.command('tell', { role: 'DEV01', text: 'Revert your edits' });
+  expect(fourth.next).toContain('once it has stopped');
   expect(await hear(dev, 3)).toMatch(/The person has cancelled 001.*write no reply/s);
+  expect(dev.values('heard').join()).not.toContain('Revert');
+  await dev.order({ set: { mode: 'idle' } });
+  expect(await dev.waitForPrompt(fourth.file)).toContain('follow it');
   expect([dev.values('key'), dev.values('dialogKey')]).toEqual([[], []]);
 });
 
