@@ -10,6 +10,8 @@ const STEADY_MS = 100;
 /** How long we wait for our text to show, and between Enters. */
 const PATIENCE_MS = 1000;
 const MAX_ENTERS = 5;
+/** An agent may report that it is working this long before it has drawn its box without our text. */
+const REDRAW_MS = 3000;
 /** An agent that is interrupted early in a turn comes to rest first, and then puts that turn's prompt back in its box. */
 const AFTER_INTERRUPT_MS = 700;
 
@@ -112,6 +114,7 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
   let enters = 1;
   let enteredAt = Date.now();
   let restingSince = enteredAt;
+  let workingSince: number | null = null;
   for (;;) {
     await pause();
     const { state, box } = attempt.look();
@@ -122,7 +125,10 @@ async function awaitReceipt(attempt: Attempt, unsent: UnsentPrompt, startedAt: n
     if (gone && (isRefused(state) || role.workedAt > startedAt || attempt.answered())) return 'verified';
     // Until the Enter is seen to have had an effect, the person's keys would land behind our text.
     const stirred = state === 'unknown' ? Date.now() - enteredAt > PATIENCE_MS : gone || !attempt.atRest(state);
-    if (stirred) role.keyboard.unhold();
+    workingSince = state === 'working' ? (workingSince ?? Date.now()) : null;
+    // A key would count as erasing our text from a box that is yet to be redrawn, and the prompt would go out twice.
+    const redrawing = workingSince !== null && !gone && Date.now() - workingSince < REDRAW_MS;
+    if (stirred && !redrawing) role.keyboard.unhold();
     if (hidden || state === 'working') {
       restingSince = Date.now();
       await pause(STEADY_MS);

@@ -23,3 +23,27 @@ test('an Enter that takes effect just as we are about to press it again is a rec
   expect(await submitPrompt(role, { prompt: 'Read it ', answered: () => false, wanted: () => true })).toBe('verified');
   expect(keys).toEqual(['\r']);
 });
+
+test("the person's keys do not undo a prompt that an agent has begun on before it has redrawn its box", async () => {
+  const shown = { state: 'idle', box: { text: '', scrolled: false } };
+  let staleLooks = 2;
+  const role = {
+    seesBox: true,
+    lastPrompt: '',
+    workedAt: 0,
+    unsent: null,
+    look() {
+      if (shown.state !== 'working') return shown;
+      role.workedAt = Date.now();
+      if (staleLooks-- === 0) shown.box.text = '';
+      return shown;
+    },
+    pane: {
+      paste: (text) => Object.assign(shown.box, { text }),
+      write: () => Object.assign(shown, { state: 'working' }),
+    },
+    // The person has typed a letter, which arrives as soon as it is let through.
+    keyboard: { hold() {}, unhold: () => role.unsent.makeWayFor('x', shown) },
+  };
+  expect(await submitPrompt(role, { prompt: 'Read it ', answered: () => false, wanted: () => true })).toBe('verified');
+});
