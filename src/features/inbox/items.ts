@@ -1,5 +1,5 @@
 import type { Attention, Status } from '../../api/status.ts';
-import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { type Entry, isCalledOff, isUnfinished } from '../../board/entry.ts';
 import { isRun } from '../../board/system.ts';
 import { awaitsAnswer } from '../../board/unread.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
@@ -137,6 +137,9 @@ function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
     };
   const outcome = runEndedBy(entry)?.verdict ?? verdict;
   const about = { detail: wordsIn(entry), role, blocking: false };
+  if (role && entry.kind === 'reply' && isCalledOff(replyTo)) {
+    return { ...about, kind: 'message', title: `${role} replied to ${work}, which was called off` };
+  }
   if (work && outcome === 'fail') return { ...about, kind: 'failed', title: `${work} has failed` };
   if (work && outcome === 'pass') return { ...about, kind: 'message', title: `${work} is done` };
   return { ...about, kind: 'message', title: `${ticket.from}: ${ticket.title}`, detail: bodyOf(entry) };

@@ -27,3 +27,13 @@ test('status says that a change is ready, once, and no more after it is merged',
   expect(await outcomes()).toEqual([]);
   expect(await needs()).toBeNull();
 });
+
+test('a late reply to a cancelled task does not say that it is done', async () => {
+  const team = await startTeam({ roles: ['PM01'] });
+  const task = team.drop('ADMIN', 'PM01', 'Deploy');
+  await team.waitForReceipt(task);
+  await team.command('cancel', { ticket: task.id });
+  team.answer(task);
+  const titles = async () => (await team.status()).inbox.map(({ title }) => title);
+  await expect.poll(titles, { timeout: 20_000 }).toEqual(['PM01 replied to Deploy, which was called off']);
+});
