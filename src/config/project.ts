@@ -85,9 +85,35 @@ export function isOnDemand({ pool, agent }: Role): boolean {
   return pool !== undefined && pool.index > 0 && agent !== EXTERNAL;
 }
 
-/** The hosts that have a role. */
-export function hostsOf({ roles }: Project): string[] {
-  return [...new Set(roles.flatMap(({ host }) => host ?? []))];
+/** The hosts that the config gives a role. */
+export function hostsOf(project: Project): string[] {
+  return [...new Set(project.roles.flatMap(({ id }) => hostsFor(project, id)))];
+}
+
+/** The hosts on which a role may run. Only a role of a pool has more than one. */
+export function hostsFor({ config }: Project, role: string): string[] {
+  return config.roles[role]?.host ?? [];
+}
+
+/** Undefined is this machine. A role of a pool may have worked on any of the pool's hosts. */
+export function mayRunOn(project: Project, role: Role, host: string | undefined): boolean {
+  return host === undefined ? !role.host : hostsFor(project, role.id).includes(host);
+}
+
+/** The host on which a role runs unless it has been relocated. */
+export function usualHostOf(project: Project, { id, pool }: Role): string | undefined {
+  const hosts = hostsFor(project, id);
+  return hosts[(pool?.index ?? 0) % hosts.length];
+}
+
+/** With each relocated role on the host that it was given, for as long as the config allows it there. */
+export function withRelocations(project: Project, relocations: ReadonlyMap<string, string>): Project {
+  if (hostsOf(project).length === 0) return project;
+  const roles = project.roles.map((role) => ({
+    ...role,
+    host: hostsFor(project, role.id).find((host) => host === relocations.get(role.id)) ?? usualHostOf(project, role),
+  }));
+  return { ...project, roles };
 }
 
 export function roleIds(project: Project): string[] {

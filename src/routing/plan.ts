@@ -23,6 +23,8 @@ export interface Plan {
   midTurn: Map<string, Entry[]>;
   /** The stopped roles that work is waiting for. */
   starts: string[];
+  /** The roles that are out of reach, and that a task waits for because no other is spare. */
+  missed: ReadonlySet<string>;
   /** Why each other undelivered ticket waits, by id. */
   waiting: Map<string, Waiting>;
   /** When the passing of time alone could change this plan. */
@@ -76,7 +78,7 @@ export function plan(input: PlanInput, holds: readonly Hold[]): Plan {
     const taskInHand = state === 'unreachable' && tasksInHand.get(id);
     if (taskInHand) waiting.set(taskInHand.id, { reason: state, detail: `${id} is out of reach` });
   }
-  return { deliveries, midTurn, starts: demand.starts, waiting, wakeAt: nextChange(input) };
+  return { deliveries, midTurn, starts: demand.starts, missed: demand.missed, waiting, wakeAt: nextChange(input) };
 }
 
 function forNextPrompt(entry: Entry, role: string, input: PlanInput): Waiting | null {

@@ -26,6 +26,7 @@ export function builderOfRework(
 /** Works out, for one plan, which stopped roles to start: one for each ticket that would otherwise wait. */
 export class Demand {
   readonly starts: string[];
+  readonly missed = new Set<string>();
   readonly #views: readonly RoleView[];
   /** The roles that are stopped or starting, and that no work is waiting for yet. */
   #spare: RoleView[];
@@ -43,8 +44,11 @@ export class Demand {
   /** For a ticket that none of its candidates can take now: the one that will once it has started, if there is one. */
   waitFor(entry: Entry, candidates: string[]): string | undefined {
     const spare = this.#spare.filter(({ id }) => candidates.includes(id));
-    if (spare.length === 0) return undefined;
     const peers = this.#views.filter(({ id }) => candidates.includes(id));
+    if (spare.length === 0) {
+      if (entry.kind === 'task') for (const { id, state } of peers) if (state === 'unreachable') this.missed.add(id);
+      return undefined;
+    }
     // A note or a reply is soon read by a role that runs already.
     if (entry.kind !== 'task' && peers.some(({ state }) => state !== 'stopped' && state !== 'exited')) return undefined;
     // One more of the same agent would only meet the same usage limit.

@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand/vanilla';
 import { profileFor } from '../agents/registry.ts';
 import { reportStart } from '../api/start-progress.ts';
 import { DamagedIndex } from '../board/index-file.ts';
-import type { Project, Role } from '../config/project.ts';
+import { type Project, type Role, withRelocations } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
 import { HOLDS } from '../features/load.ts';
 import type { JournalEvent } from '../journal/event.ts';
@@ -78,9 +78,10 @@ export class Team implements LiveTeam {
     this.#recorder = new Recorder(project);
     this.#reader = new BoardReader(project.workspace, this.#recorder.workingSet, () => this.wake());
     this.#indexer = new Indexer(this.#recorder.workingSet, this.features);
+    const records = this.#reader.read(project, [], Date.now());
     this.store = createStore<TeamState>(() => ({
-      project,
-      ...this.#reader.read(project, [], Date.now()),
+      project: withRelocations(project, records.history.roles.relocations),
+      ...records,
       roles: [],
       waiting: new Map(),
       now: Date.now(),
@@ -165,6 +166,13 @@ export class Team implements LiveTeam {
     this.#roles.stopOne(role);
   }
 
+  relocate(role: string, host: string | undefined): void {
+    // The next server must look for its agent on the right host.
+    if (!this.recordFirst({ type: 'relocated', role, host })) return;
+    this.#setProject(this.store.getState().project);
+    this.#roles.relocate(role).catch((error) => this.#report(error));
+  }
+
   collect(runner: RoleRunner, { batch }: { batch: boolean }): Promise<Collection | null> {
     return collectNext(this, runner, this.#preparations, batch);
   }
@@ -172,7 +180,7 @@ export class Team implements LiveTeam {
   reload(project: Project): Promise<Reloaded> {
     // A faulty profile throws here, and the team goes on as it was.
     for (const name of Object.keys(project.config.agents)) profileFor(name, project.config.agents);
-    this.store.setState({ project });
+    this.#setProject(project);
     return this.#roles.reload();
   }
 
@@ -206,6 +214,10 @@ export class Team implements LiveTeam {
       this.#guard(() => this.#round());
     }
     return this.store.getState();
+  }
+
+  #setProject(project: Project): void {
+    this.store.setState({ project: withRelocations(project, this.#recorder.history.roles.relocations) });
   }
 
   async #endWork(): Promise<void> {

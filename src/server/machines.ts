@@ -56,16 +56,16 @@ export class Machines {
     }
   }
 
-  /** Gives each machine its roles, and stops the hosts that are left with none. This one shows the panes of all. */
-  async setRoles({ root, roles }: Project): Promise<void> {
+  /** Gives each machine its roles, and stops the hosts that the config has dropped. This one shows the panes of all. */
+  async setRoles(project: Project): Promise<void> {
+    const { root, roles } = project;
     const tiled = tiledRoles(roles);
     // A shell beside a role on a host opens in the project, and not among that role's files.
     const slots = roles.map(
       ({ id, folder, host }): RoleSlot => ({ id, host, folder: host ? root : folder, tiled: tiled.includes(id) }),
     );
     const onHosts = [...this.#hosts].map(([name, machine]) => {
-      const own = slots.filter(({ host }) => host === name);
-      if (own.length > 0) return machine.panes.setRoles(own);
+      if (hostsOf(project).includes(name)) return machine.panes.setRoles(slots.filter(({ host }) => host === name));
       this.#hosts.delete(name);
       return machine.stop();
     });

@@ -61,6 +61,13 @@ export class Roles {
     this.#supervisors.get(role)?.stop();
   }
 
+  /** Takes a role to the host that the project now gives it. The old host ends its agent once it can be reached. */
+  async relocate(role: string): Promise<void> {
+    const { project } = this.#team.store.getState();
+    this.#remove(role);
+    await Promise.all([this.machines.setRoles(project), this.#add(requireRole(project, role))]);
+  }
+
   /** Brings the roles into line with the config. */
   async reload(): Promise<Reloaded> {
     const state = this.#team.store.getState();

@@ -41,6 +41,8 @@ export interface LiveTeam {
   restart(role: string, options: { fresh: boolean; conversation?: string }): Promise<void>;
   /** Ends the agent of a pool's role, until the plan has work for it. */
   stopRole(role: string): void;
+  /** Puts a pool's role, stopped, on another of the pool's hosts, or with undefined on its usual one. */
+  relocate(role: string, host: string | undefined): void;
   /** Hands a role with no pane its next ticket, if there is one that it may have. */
   collect(runner: RoleRunner, options: { batch: boolean }): Promise<Collection | null>;
   /** Goes on with a config that has been read anew. */

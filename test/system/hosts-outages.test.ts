@@ -157,6 +157,46 @@ test('a pool fills its hosts evenly and passes over one that is down, from whose
   expect(team.far('DEV03', 'big').values('started')).toEqual([]);
 });
 
+test('a pool keeps its size while a host is down, through a new server and a reload, and evens out afterwards', async () => {
+  const check = 'test "$MARK" = pool && echo $AGENTTEAM_ROLE >> ~/checks';
+  const team = await teamWithHosts(
+    {
+      roles: { DEV: { agent: 'far', pool: 2, host: ['big', 'small'], check, env: { MARK: 'pool' } } },
+      config: { limits: { pool_idle: '1s' } },
+    },
+    ['big', 'small'],
+  );
+  const { big, small } = team.machines;
+  const hosts = async () => (await team.status())?.roles.map(({ host }) => host);
+  small.cut();
+  await team.json('up');
+  const first = team.drop('ADMIN', 'DEV', 'First');
+  await team.far('DEV01', 'big').waitForPrompt(first.id);
+  const { id } = await team.json('do', 'Second');
+  await expect.poll(hosts, { timeout: 60_000 }).toEqual(['big', 'big']);
+  await team.waitForNotice('DEV02 was moved to big, as small was out of reach.');
+  const moved = team.far('DEV02', 'big');
+  const [task] = /TASK-[\w-]+/.exec(await moved.waitForPrompt('SYSTEM-to-DEV'));
+
+  small.mend();
+  await team.killServer();
+  await team.waitForState('DEV02', 'idle');
+  expect(await team.json('reload')).toMatchObject({ changed: [] });
+  expect(await hosts()).toEqual(['big', 'big']);
+  await moved.run(`echo made > made.txt; agentteam reply ${task} --verdict pass --body Done`);
+  await team.waitForChange(id, 'ready');
+  await expect.poll(hosts).toEqual(['big', 'small']);
+
+  // The base moves, so the merge is checked again, where the change was built and with its builder's variables.
+  writeFileSync(join(team.root, 'other.txt'), '');
+  team.git('add', 'other.txt');
+  team.git('commit', '-m', 'Other');
+  await team.json('merge', id);
+  expect(readFileSync(join(big.home, 'checks'), 'utf8')).toBe('DEV02\nDEV02\n');
+  const third = team.drop('ADMIN', 'DEV', 'Third');
+  await team.far('DEV02', 'small').waitForPrompt(third.id);
+}, 300_000);
+
 test('a role on a host hears a message in mid-turn while its link is cut, and reassign takes its very last files', async () => {
   const team = await teamWithHosts({
     roles: { DEV01: DEV, DEV02: DEV },

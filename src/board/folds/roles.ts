@@ -33,6 +33,8 @@ export class RoleHistory {
   readonly processes = new Map<string, { tag: string; exited: boolean; root?: string }>();
   /** The roles that a change has taken out of the checkout, or given to another agent. */
   readonly placements = new Map<string, Placement>();
+  /** The host of each role that is away from its usual one. */
+  readonly relocations = new Map<string, string>();
   /** A conversation belongs to a folder, so a role that moves between checkout and worktree leaves one in each. */
   private readonly leftBehind = new Map<string, Conversation | undefined>();
   private readonly switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
@@ -42,6 +44,7 @@ export class RoleHistory {
     this.#applyProcesses(line);
     this.#applyHolds(line);
     if (line.type === 'moved') this.#move(line.role, line);
+    else if (line.type === 'relocated') this.#relocate(line.role, line.host);
     // A switch, as at a usage limit, overrules the agent that a change asked for.
     else if (line.type === 'switched') this.#move(line.role, { worktree: this.placements.get(line.role)?.worktree });
   }
@@ -70,6 +73,13 @@ export class RoleHistory {
     }
     if (worktree || agent) this.placements.set(role, { worktree, agent });
     else this.placements.delete(role);
+  }
+
+  #relocate(role: string, host: string | undefined): void {
+    if (host) this.relocations.set(role, host);
+    else this.relocations.delete(role);
+    // A conversation stays on the machine that had it.
+    this.current.delete(role);
   }
 
   #afterSwitch(role: Role): Role {

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { type Entry, threadOf } from '../../board/entry.ts';
 import type { Role } from '../../config/project.ts';
+import { mayRunOn } from '../../config/project.ts';
 import { worktreeOf } from '../../config/schema/git.ts';
 import { listIgnored } from '../../git/ignored.ts';
 import { linkInto, withScratchWorktree } from '../../git/scratch.ts';
@@ -70,7 +71,7 @@ export async function requireChecked(
   };
   const host = request && checkingHostOf(request, state);
   if (host) {
-    const { env, id } = commands.findLast(({ role }) => role.host === host)?.role ?? {};
+    const { env, id } = commands.findLast(({ role }) => mayRunOn(project, role, host))?.role ?? {};
     const order = {
       commands: commands.map((it) => it.command),
       env: { ...env, ...(id && { AGENTTEAM_ROLE: id }) },

@@ -1,5 +1,5 @@
 import type { Entry } from '../../board/entry.ts';
-import type { Project } from '../../config/project.ts';
+import { mayRunOn, type Project } from '../../config/project.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import type { CheckResult } from '../../team/live-team.ts';
 import type { RunShell } from '../../team/shell.ts';
@@ -37,9 +37,9 @@ export async function checkCommit(
 }
 
 /** A check may need the variables of the role that it belongs to, and may call only the commands that this role may. */
-function builderEnv({ roles }: Project, request: Entry, host: string | undefined): Record<string, string> {
-  const builders = roles.filter(
-    (role) => role.host === host && [request, ...request.children].some(({ holder }) => holder === role.id),
+function builderEnv(project: Project, request: Entry, host: string | undefined): Record<string, string> {
+  const builders = project.roles.filter(
+    (role) => mayRunOn(project, role, host) && [request, ...request.children].some(({ holder }) => holder === role.id),
   );
   const role = builders.find(({ check }) => check.length > 0) ?? builders[0];
   return role ? { ...role.env, AGENTTEAM_ROLE: role.id } : {};

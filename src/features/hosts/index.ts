@@ -4,9 +4,7 @@ import type { TeamState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';
 import type { Feature } from '../../team/live-team.ts';
 import { HostHistory } from './history.ts';
-
-/** A link that is back within this time is not worth the person's attention. */
-const BRIEF_OUTAGE_MS = 20_000;
+import { BRIEF_OUTAGE_MS, relocateRoles } from './relocation.ts';
 
 export const loadRemoteMachine = (): Promise<typeof import('./remote-machine.ts')> => import('./remote-machine.ts');
 export const loadHostCommands = (): Promise<typeof import('./without-team.ts')> => import('./without-team.ts');
@@ -17,6 +15,7 @@ export const loadOnHost = (): Promise<typeof import('./worker/main.ts')> => impo
 /** Runs roles on other machines. The server reaches each through a `Machine`, as it does this one. */
 export const hosts: Feature = {
   fold: HostHistory,
+  start: () => ({ duties: [relocateRoles] }),
   attention: (state) => outages(state).filter(({ since }) => state.now >= since + BRIEF_OUTAGE_MS),
 };
 

@@ -34,6 +34,8 @@ export type RoleEvent =
   | ({ type: 'switched'; role: string; configured: AgentChoice } & AgentChoice)
   /** For the sake of one change, the role works in its worktree whatever the config says, or with another agent. */
   | ({ type: 'moved'; role: string } & Placement)
+  /** A role of a pool runs on another of the pool's hosts, or with no `host` on its usual one again. */
+  | { type: 'relocated'; role: string; host?: string }
   /** With `goOn`, the role is told to go on once it can be. */
   | { type: 'interrupted'; role: string; goOn: boolean }
   | { type: 'limited'; role: string }
