@@ -134,7 +134,8 @@ export class Roles {
     this.#supervisors.set(role.id, supervisor);
 
     if (panes.outage) await panes.reached;
-    if (this.#supervisors.get(role.id) !== supervisor || supervisor.adopt()) return;
+    // While its host was being reached, the role may have left the team, or the person may have started it.
+    if (this.#supervisors.get(role.id) !== supervisor || supervisor.wasStarted || supervisor.adopt()) return;
     if (isOnDemand(supervisor.runner.role)) supervisor.stop();
     else await this.#start(supervisor);
   }

@@ -38,6 +38,8 @@ export class Supervisor {
   settings = '';
   /** Its agent is no longer the one that the journal and the config call for. */
   outdated = false;
+  /** It has been told to start at least once. */
+  wasStarted = false;
   readonly #team: LiveTeam;
   readonly #prepare: (role: Role) => Promise<void>;
   #attempt = new AbortController();
@@ -92,6 +94,7 @@ export class Supervisor {
   start(): Promise<void> {
     this.#exits = 0;
     this.#tellOfNewConversation();
+    this.wasStarted = true;
     return this.#start('it is being started');
   }
 

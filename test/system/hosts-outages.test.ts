@@ -224,3 +224,15 @@ test('a role on a host hears a message in mid-turn while its link is cut, and re
   await team.far('DEV02').waitForPrompt('ADMIN-to-DEV02');
   expect((await team.far('DEV02').run('cat last.txt')).output).toBe('last\n');
 });
+
+test('a role of a pool that is restarted before its host was ever reached starts when the link is up', async () => {
+  const team = await teamWithHosts({ roles: { DEV: { ...DEV, pool: 2 } } });
+  const { big } = team.machines;
+  big.cut();
+  await team.json('up');
+  await team.waitForState('DEV02', 'unreachable');
+  expect((await team.cli(['restart', 'DEV02'])).stderr).toContain('DEV02 starts when the link is back');
+  big.mend();
+  await team.waitForState('DEV02', 'idle');
+  expect(team.far('DEV02').values('started')).toHaveLength(1);
+});
