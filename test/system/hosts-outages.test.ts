@@ -236,3 +236,32 @@ test('a role of a pool that is restarted before its host was ever reached starts
   await team.waitForState('DEV02', 'idle');
   expect(team.far('DEV02').values('started')).toHaveLength(1);
 });
+
+test('down stops a host that a broken config hides or that has left the config, or says that it could not', async () => {
+  const team = await teamWithHosts({ roles: { DEV01: DEV } });
+  const { big } = team.machines;
+  const file = join(team.root, '.agentteamrc');
+  const config = readFileSync(file, 'utf8');
+  const withoutHost = config.replace(/^ +host: big\n/m, '');
+  const downInOutage = async (text: string) => {
+    writeFileSync(file, config);
+    big.mend();
+    await team.json('up');
+    await team.waitForState('DEV01', 'idle');
+    big.cut();
+    writeFileSync(file, text);
+    return team.cli(['down']);
+  };
+
+  const broken = await downInOutage(`${config}rolez: 1\n`);
+  expect(broken).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('big could not be reached') });
+  big.mend();
+  writeFileSync(file, withoutHost);
+  expect(big.processes().join()).toContain('agent.mjs');
+  expect((await team.cli(['down'])).exitCode).toBe(0);
+  await expect.poll(big.processes).toEqual([]);
+
+  const dropped = await downInOutage(withoutHost);
+  expect(dropped).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('give it a role in the config') });
+  expect((await team.cli(['down'])).exitCode).toBe(0);
+});

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { stopTeam } from '../../api/client.ts';
 import { WorkingSet } from '../../board/working-set.ts';
-import { hostsOf, type Project } from '../../config/project.ts';
+import { hostsOf } from '../../config/project.ts';
+import type { HostConfig } from '../../config/schema/hosts.ts';
 import { FEATURES } from '../../features/all.ts';
-import { loadHostCommands } from '../../features/hosts/index.ts';
+import { hostsInUse, loadHostCommands, noteHostInUse } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
 import { messageOf } from '../../support/errors.ts';
 import { requireRoot } from '../../support/project-root.ts';
@@ -27,27 +28,44 @@ export const down = defineCommand({
     [
       stopped ? 'The team has stopped. Its tickets are kept.' : 'The team was not running.',
       ...unreachable.map(
-        ({ host, why }) => `${host} could not be reached, so its agents may still run. Run this again later. ${why}`,
+        ({ host, why, dropped }) =>
+          `${host} could not be reached, so its agents may still run. ${dropped ? 'To try again, give it a role in the config first.' : 'Run this again later.'} ${why}`,
       ),
     ].join('\n'),
   failed: ({ unreachable }) => unreachable !== undefined,
 });
 
+interface Unreached {
+  host: string;
+  why: string;
+  /** The config no longer has it, so it is not tried again. */
+  dropped?: true;
+}
+
 /** The server has tried too, but it may have been killed, or its link may have been down. */
-async function stopHosts(root: string): Promise<{ host: string; why: string }[]> {
-  let project: Project;
+async function stopHosts(root: string): Promise<Unreached[]> {
+  const configured = configuredHosts(root);
+  const inUse = hostsInUse(root);
+  const stop = async ([host, settings]: [string, HostConfig]): Promise<Unreached[]> => {
+    const dropped = configured !== null && !Object.hasOwn(configured, host);
+    const { stopHost } = await loadHostCommands();
+    const why = await stopHost(root, host, settings).then(() => null, messageOf);
+    // A host that is gone for good must not make every later `down` fail.
+    if (Object.hasOwn(inUse, host) && (why === null || dropped)) noteHostInUse(root, host, undefined);
+    return why === null ? [] : [{ host, why, ...(dropped && { dropped }) }];
+  };
+  return (await Promise.all(Object.entries({ ...inUse, ...configured }).map(stop))).flat();
+}
+
+/** The hosts that have a role, or null if the config has a mistake, which must not keep a team from stopping. */
+function configuredHosts(root: string): Record<string, HostConfig> | null {
   try {
-    project = loadProject(root);
+    const project = loadProject(root);
+    const used = hostsOf(project);
+    return Object.fromEntries(Object.entries(project.config.hosts).filter(([name]) => used.includes(name)));
   } catch {
-    // A mistake in the config must not keep a team from stopping.
-    return [];
+    return null;
   }
-  const stop = async (host: string): Promise<{ host: string; why: string }[]> =>
-    (await loadHostCommands()).stopHost(project, host).then(
-      () => [],
-      (error) => [{ host, why: messageOf(error) }],
-    );
-  return (await Promise.all(hostsOf(project).map(stop))).flat();
 }
 
 /** A team that was killed has left its agents and checks behind, and there may be no next one to end them. */

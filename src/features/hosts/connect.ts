@@ -5,7 +5,6 @@ import picomatch from 'picomatch';
 import { quote } from 'shlex';
 import { LINK_MARK, type Link, type LinkCommand, openLink } from '../../api/link.ts';
 import { sshAgentLink } from '../../api/ssh-agent.ts';
-import type { Project } from '../../config/project.ts';
 import type { HostConfig } from '../../config/schema/hosts.ts';
 import { UserError } from '../../support/errors.ts';
 import { CONFIG_FILE } from '../../support/project-root.ts';
@@ -13,6 +12,12 @@ import { BOOT_SCRIPT, CANARY } from './boot.ts';
 import { currentBuild } from './build.ts';
 import type { Destination } from './contract.ts';
 import { signerFor } from './secret.ts';
+
+/** As much of a project as it takes to reach its hosts. */
+interface WithHosts {
+  root: string;
+  config: { hosts: Record<string, HostConfig> };
+}
 
 /** These overrule the person's ssh config. All else in it holds, such as keys, ports and jump hosts. */
 const SSH_OPTIONS = [
@@ -36,7 +41,7 @@ const SSH_OPTIONS = [
 ].flatMap((option) => ['-o', option]);
 
 /** Opens a link to one of our processes on a host, and first puts this build there if it is not. */
-export async function connect(project: Project, name: string, to: Destination, signal?: AbortSignal): Promise<Link> {
+export async function connect(project: WithHosts, name: string, to: Destination, signal?: AbortSignal): Promise<Link> {
   const command = await linkCommand(project, name, to);
   signal?.throwIfAborted();
   const greet = async (word: string, rest: string): Promise<Buffer> => {
@@ -52,7 +57,7 @@ export async function connect(project: Project, name: string, to: Destination, s
   });
 }
 
-export async function linkCommand(project: Project, name: string, to: Destination): Promise<LinkCommand> {
+export async function linkCommand(project: WithHosts, name: string, to: Destination): Promise<LinkCommand> {
   const { ssh, via = [], path } = hostConfig(project, name);
   const team = `${basename(project.root).replace(/[^\w-]/g, '_')}-${signerFor(project.root)(`team ${name}`).slice(0, 12)}`;
   const words = ['sh', '-c', shellScript(path), 'agentteam', (await currentBuild()).id, team, to];
@@ -62,7 +67,7 @@ export async function linkCommand(project: Project, name: string, to: Destinatio
   return { words: ['ssh', ...SSH_OPTIONS, '--', ssh, command], env: await environmentForSsh(project, ssh) };
 }
 
-function hostConfig({ config: { hosts } }: Project, name: string): HostConfig {
+function hostConfig({ config: { hosts } }: WithHosts, name: string): HostConfig {
   const host = Object.hasOwn(hosts, name) && hosts[name];
   if (!host) throw new UserError(`${CONFIG_FILE} no longer has the host ${name}`);
   return host;
@@ -81,7 +86,7 @@ function shellScript(path: string[]): string {
 }
 
 /** No option can take back a `SendEnv` in the person's ssh config, so ssh is not given those variables. */
-async function environmentForSsh({ root }: Project, destination: string): Promise<NodeJS.ProcessEnv> {
+async function environmentForSsh({ root }: WithHosts, destination: string): Promise<NodeJS.ProcessEnv> {
   const { stdout = '' } = await execa('ssh', ['-G', ...SSH_OPTIONS, '--', destination], {
     stdin: 'ignore',
     reject: false,

@@ -6,6 +6,8 @@ import type { Feature } from '../../team/live-team.ts';
 import { HostHistory } from './history.ts';
 import { BRIEF_OUTAGE_MS, relocateRoles } from './relocation.ts';
 
+export { hostsInUse, noteHostInUse } from './hosts-in-use.ts';
+
 export const loadRemoteMachine = (): Promise<typeof import('./remote-machine.ts')> => import('./remote-machine.ts');
 export const loadHostCommands = (): Promise<typeof import('./without-team.ts')> => import('./without-team.ts');
 export const loadOutbox = (): Promise<typeof import('./worker/outbox-client.ts')> =>

@@ -10,6 +10,7 @@ import type { LiveTeam } from '../../team/live-team.ts';
 import { type Checkouts, type Machine, OutOfReach, type PaneHost, type Programs } from '../../team/machine.ts';
 import { linkCommand } from './connect.ts';
 import * as contract from './contract.ts';
+import { noteHostInUse } from './hosts-in-use.ts';
 import { remoteCheckouts } from './remote-checkouts.ts';
 import { RemotePaneHost } from './remote-pane-host.ts';
 import { remotePrograms } from './remote-programs.ts';
@@ -72,6 +73,7 @@ export class RemoteMachine implements Machine {
     const end = async (): Promise<void> => {
       await this.#fetchChanged();
       await this.#link.request(contract.stopPanes, undefined);
+      noteHostInUse(this.#link.project().root, this.#link.name, undefined);
     };
     await Promise.race([end().catch(() => {}), sleep(STOP_MS, null, { ref: false })]);
     this.leave();
@@ -79,6 +81,9 @@ export class RemoteMachine implements Machine {
 
   /** The roles stay out of reach until all that they did meanwhile is in, so that nobody is reminded of a reply in vain. */
   async #join(rpc: Connection): Promise<void> {
+    const { root, config } = this.#link.project();
+    const settings = config.hosts[this.#link.name];
+    if (settings) noteHostInUse(root, this.#link.name, settings);
     const context = {
       ...this.#server,
       team: this.#team,

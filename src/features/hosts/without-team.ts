@@ -1,6 +1,7 @@
 // What a command does on a host by itself, whether the team runs or not.
 import { profileFor } from '../../agents/registry.ts';
 import type { Project } from '../../config/project.ts';
+import type { HostConfig } from '../../config/schema/hosts.ts';
 import { messageOf } from '../../support/errors.ts';
 import type { Checkouts } from '../../team/machine.ts';
 import { connect } from './connect.ts';
@@ -15,8 +16,8 @@ export function commitChecker(project: Project, host: string): Checkouts['checkC
 }
 
 /** Ends all of the team's processes on a host. */
-export async function stopHost(project: Project, host: string): Promise<void> {
-  const { rpc } = await connect(project, host, 'stop');
+export async function stopHost(root: string, name: string, host: HostConfig): Promise<void> {
+  const { rpc } = await connect({ root, config: { hosts: { [name]: host } } }, name, 'stop');
   rpc.close();
 }
 
