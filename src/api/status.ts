@@ -36,3 +36,8 @@ export interface Status {
   roles: RoleStatus[];
   attention: Attention[];
 }
+
+/** Whether an item of the inbox is about a role's own state, which its pane shows. */
+export function isAtPane({ kind }: { kind: string }): boolean {
+  return kind === 'dialog' || kind === 'exited' || kind === 'unreachable';
+}

@@ -232,6 +232,9 @@ test('a role of a pool that is restarted before its host was ever reached starts
   await team.json('up');
   await team.waitForState('DEV02', 'unreachable');
   expect((await team.cli(['restart', 'DEV02'])).stderr).toContain('DEV02 starts when the link is back');
+  await expect
+    .poll(async () => (await team.cli(['inbox'])).stdout, { timeout: 60_000 })
+    .toMatch(/^unreachable .*big is out of reach.*\n +→ agentteam doctor$/m);
   big.mend();
   await team.waitForState('DEV02', 'idle');
   expect(team.far('DEV02').values('started')).toHaveLength(1);

@@ -11,11 +11,14 @@ export const inbox = defineCommand({
   readOnly: true,
   input: z.object({}),
   run: async (_, call): Promise<InboxItem[]> => (await currentStatus(call)).inbox,
-  print: (items) => items.flatMap(linesOf).join('\n') || 'Nothing needs you.',
+  print: (items) => {
+    const width = Math.max(8, ...items.map(({ kind }) => kind.length));
+    return items.flatMap((item) => linesOf(item, width)).join('\n') || 'Nothing needs you.';
+  },
 });
 
-function linesOf(item: InboxItem): string[] {
-  const head = `${item.kind.padEnd(8)} ${formatAge(Date.now() - item.since).padStart(3)}  `;
+function linesOf(item: InboxItem, kindWidth: number): string[] {
+  const head = `${item.kind.padEnd(kindWidth)} ${formatAge(Date.now() - item.since).padStart(3)}  `;
   const below = [item.detail, `→ agentteam ${nextCommand(item)}`].filter(Boolean);
   return [head + item.title, ...below.map((line) => ' '.repeat(head.length) + line)];
 }
@@ -26,6 +29,8 @@ function nextCommand({ kind, key, ticket, role }: InboxItem): string {
       return 'tui, then C-b a';
     case 'exited':
       return `restart ${role}`;
+    case 'unreachable':
+      return ticket ? `doctor, or reassign ${role} --to ROLE` : 'doctor';
     case 'question':
       return `reply ${ticket} --body TEXT`;
     case 'task':

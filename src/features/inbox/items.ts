@@ -13,6 +13,7 @@ const KINDS = [
   'question',
   'approval',
   'exited',
+  'unreachable',
   'held',
   'task',
   'stuck',
@@ -101,7 +102,7 @@ function meaningOf({ kind, key, text, role, ticket }: Attention, state: TeamStat
     const inHand = status.roles.find(({ id }) => id === role)?.ticket ?? null;
     const detail = state.board.get(inHand ?? '')?.ticket.title ?? '';
     return {
-      kind: key.startsWith('asking:') ? 'dialog' : 'exited',
+      kind: key.startsWith('asking:') ? 'dialog' : key.startsWith('unreachable:') ? 'unreachable' : 'exited',
       title: text,
       detail,
       ticket: inHand,

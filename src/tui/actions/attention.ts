@@ -1,3 +1,4 @@
+import { isAtPane } from '../../api/status.ts';
 import { visit } from '../inbox/visit.ts';
 import type { Ui } from '../ui.ts';
 
@@ -13,7 +14,7 @@ export function goToAttention(ui: Ui): void {
   const { inbox } = snapshot.status;
   const round = rounds.get(ui);
   const seen = round && Date.now() - round.at < ROUND_MS ? round.seen : [];
-  const elsewhere = inbox.filter(({ kind, role }) => (kind !== 'dialog' && kind !== 'exited') || role !== focus);
+  const elsewhere = inbox.filter((item) => !isAtPane(item) || item.role !== focus);
   const fresh = elsewhere.find(({ key }) => !seen.includes(key));
   const item = fresh ?? elsewhere[0] ?? inbox[0];
   if (!item) {

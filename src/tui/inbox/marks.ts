@@ -11,6 +11,7 @@ export const INBOX_MARKS: Record<InboxItem['kind'], Mark> = {
   question: { glyph: '?', colour: 'magenta' },
   approval: { glyph: '◆', colour: 'magenta' },
   exited: { glyph: '✗', colour: 'red' },
+  unreachable: { glyph: '~', colour: 'red' },
   held: { glyph: '‖', colour: 'magenta' },
   task: { glyph: '◆', colour: 'magenta' },
   stuck: { glyph: '!', colour: 'red' },
@@ -24,6 +25,7 @@ export const INBOX_MARKS: Record<InboxItem['kind'], Mark> = {
 export const VERBS: Partial<Record<InboxItem['kind'], string>> = {
   dialog: 'go there',
   exited: 'go there',
+  unreachable: 'go there',
   question: 'answer',
   approval: 'review',
   ready: 'review',

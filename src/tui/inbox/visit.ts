@@ -1,3 +1,4 @@
+import { isAtPane } from '../../api/status.ts';
 import type { InboxItem } from '../../features/inbox/index.ts';
 import { readTicket } from '../actions/read.ts';
 import { answerTicket } from '../actions/write.ts';
@@ -14,9 +15,9 @@ export function visit(ui: Ui, item: InboxItem, { answerAtOnce = false } = {}): v
   const { kind, key, title, role, ticket } = item;
   const release = (): void => attempt(ui, () => ui.command('release', { ticket }).then(() => 'Released.'));
   const waiting = ui.store.getState().snapshot.tickets.find(({ id }) => id === ticket)?.waiting;
-  if (role && (kind === 'exited' || kind === 'notice')) focusOn(ui, role);
+  if (role && (kind === 'exited' || kind === 'unreachable' || kind === 'notice')) focusOn(ui, role);
   if (role && kind === 'dialog') showDialogOf(ui, role);
-  if (kind === 'dialog' || kind === 'exited') {
+  if (isAtPane(item)) {
     openUnseen(ui, null);
     ui.say(title);
   } else if (kind === 'approval') review(ui, key);

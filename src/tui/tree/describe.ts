@@ -1,4 +1,5 @@
 import type { Status } from '../../api/status.ts';
+import { isAtPane } from '../../api/status.ts';
 import type { TicketSummary } from '../../api/tickets.ts';
 import type { Change } from '../../features/changes/index.ts';
 import type { InboxItem } from '../../features/inbox/index.ts';
@@ -59,14 +60,14 @@ export function describeTicket(ticket: TicketSummary, need: InboxItem | undefine
   const party = !to ? from : isPerson(to) ? 'you' : to;
   const tokens = tokensOf(ticket.id, context);
   const mark = state ? TASK_MARKS[state] : { glyph: verdict === 'question' ? '?' : replyTo ? '↩' : '·' };
-  const isAtPane = need?.kind === 'dialog' || need?.kind === 'exited';
+  const atPane = need && isAtPane(need);
   return {
-    mark: !need ? mark : isAtPane ? INBOX_MARKS[need.kind] : INBOX_MARKS.message,
+    mark: !need ? mark : atPane ? INBOX_MARKS[need.kind] : INBOX_MARKS.message,
     number: `${seq}${inferred ? '~' : ' '}`,
     title,
     tone: need ? 'needs-you' : finished ? 'dim' : 'plain',
     asides: [words(tokens, party, age), words(party, age), party],
-    note: isAtPane ? need.title : need?.kind === 'question' ? need.detail : undefined,
+    note: atPane ? need.title : need?.kind === 'question' ? need.detail : undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 import { html } from 'hono/html';
+import { isAtPane } from '../../api/status.ts';
 import type { InboxItem } from '../../features/inbox/index.ts';
 import { oneLine } from '../../support/text.ts';
 import { formatAge } from '../../support/time.ts';
@@ -56,7 +57,7 @@ function itemView(item: InboxItem, state: PageState): Html {
 }
 
 function placeOf({ kind, ticket, role }: InboxItem): Place | null {
-  if (role && (kind === 'dialog' || kind === 'exited' || (kind === 'notice' && !ticket))) return { role };
+  if (role && (isAtPane({ kind }) || (kind === 'notice' && !ticket))) return { role };
   return ticket ? { ticket, tab: ['approval', 'ready', 'stuck'].includes(kind) ? 'changes' : undefined } : null;
 }
 
@@ -69,6 +70,8 @@ function buttonsFor({ kind, key, ticket, role, title }: InboxItem, place: Place 
       return open('See the dialog');
     case 'exited':
       return button('Restart', 'restart', { role }, { look });
+    case 'unreachable':
+      return open('See the role');
     case 'held':
       return button('Let it go on', 'release', { ticket }, { look, confirm: `${title} Let it go on?` });
     case 'notice':
