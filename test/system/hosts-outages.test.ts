@@ -268,3 +268,13 @@ test('down stops a host that a broken config hides or that has left the config, 
   expect(dropped).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('give it a role in the config') });
   expect((await team.cli(['down'])).exitCode).toBe(0);
 });
+
+test('doctor names the host of each finding, and says when it is this machine that lacks the program', async () => {
+  const team = await teamWithHosts({
+    roles: { DEV01: DEV, DEV02: { ...DEV, host: 'box' } },
+    config: { hosts: { big: { ssh: 'big' }, box: { via: 'bwarp --clearenv' } } },
+  });
+  const { stdout } = await team.cli(['doctor']);
+  expect(stdout).toContain('a worktree can be made on big');
+  expect(stdout).toContain('box is out of reach: the program "bwarp" was not found on this machine');
+});

@@ -28,7 +28,7 @@ export async function checkWorktree(project: Project, host?: string): Promise<Fi
   const made =
     setup.length > 0
       ? `${setup.map((command) => `\`${command}\``).join(' and ')} ran in ${place}`
-      : 'a worktree can be made, and there is no setup to run';
+      : `a worktree can be made${host ? ` on ${host}` : ''}, and there is no setup to run`;
   return [
     { check: 'setup', result: 'ok', detail: made },
     ...trial.results.map(({ name, passed, detail = '', log }): Finding => {

@@ -49,6 +49,10 @@ export async function connect(project: WithHosts, name: string, to: Destination,
     return (await currentBuild()).packed;
   };
   return openLink(command, greet, signal).catch((error) => {
+    const [program] = command.words;
+    // The shell's own words would not say which machine lacks it.
+    if (error.message.endsWith(`${program}: not found`))
+      throw new UserError(`the program "${program}" was not found on this machine`);
     if (!/Host key verification failed|Permission denied \(/.test(error.message)) throw error;
     const { ssh = 'HOST' } = hostConfig(project, name);
     throw new UserError(
