@@ -13,5 +13,7 @@ test('a team with no host loads none of the code that reaches one', () => {
     for (const [, path] of imports) loaded.add(relative(source, join(source, dirname(file), path)));
   }
   const aboutHosts = [...loaded].filter((file) => /^(?:features\/hosts\/|host\/remote-|api\/link)/.test(file));
-  expect(aboutHosts.sort()).toEqual(['features/hosts/history.ts', 'features/hosts/index.ts']);
+  expect(aboutHosts.sort()).toEqual(
+    ['history', 'hosts-in-use', 'index', 'relocation'].map((name) => `features/hosts/${name}.ts`),
+  );
 });
