@@ -29,6 +29,7 @@ export function buildProfile(entry: AgentEntry, adapter: Adapter = {}): Profile 
     install: entry.install,
     versions: entry.versions ?? {},
     ignores: (['model', 'permissions', 'allow'] as const).filter((setting) => !coded && !told[setting]),
+    refusedLevels: Object.entries(entry.permissions ?? {}).flatMap(([level, args]) => (args === false ? [level] : [])),
     takesInstructions: coded || uses('(marked_)?instructions(_file)?'),
     erase: entry.erase?.map((key) => KEYS[key]).join(''),
     interrupt: (entry.interrupt ?? ['Escape']).map((key) => KEYS[key]),

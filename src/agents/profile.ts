@@ -107,6 +107,8 @@ export interface Profile extends Pick<Adapter, 'findConversation' | 'usage' | 'm
   /** How to get the program, for when it is missing. */
   install?: string;
   versions: NonNullable<AgentEntry['versions']>;
+  /** The levels of permission that it has no way to keep to. */
+  refusedLevels: string[];
   /** The settings of a role that it has no way to pass on. */
   ignores: ('model' | 'permissions' | 'allow')[];
   /** Whether the instructions go in as a system prompt. If not, the first prompt points to their file. */

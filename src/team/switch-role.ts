@@ -10,7 +10,7 @@ import type { RoleRunner } from './role-runner.ts';
 
 /** Gives a role to another agent or model, with a handover for each task that it had begun. */
 export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentChoice, cause: string): Promise<void> {
-  await requireInstalled(team, runner.role, to.agent);
+  await requireStartable(team, runner.role, to.agent);
   const state = team.refresh();
   const { project, board } = state;
   const { id: role, agent, model } = requireRole(project, runner.role.id);
@@ -30,8 +30,10 @@ export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentCh
 }
 
 /** An agent at work is not ended for one that cannot start. */
-async function requireInstalled(team: LiveTeam, role: Role, agent: string): Promise<void> {
-  const { command, install } = profileFor(agent, team.store.getState().project.config.agents);
+async function requireStartable(team: LiveTeam, role: Role, agent: string): Promise<void> {
+  const { command, install, refusedLevels } = profileFor(agent, team.store.getState().project.config.agents);
+  if (refusedLevels.includes(role.permissions))
+    throw new UserError(`${agent} has no way to keep to "permissions: ${role.permissions}", so ${role.id} stays as it is.`);
   if (await team.machineOf(role.host).programs.isInstalled({ ...role, agent })) return;
   const advice = install ? ` Install it with: ${install}` : '';
   throw new UserError(

@@ -90,3 +90,12 @@ test('keys interrupt a role, switch its agent and restart it', async () => {
   screen.press('C-b', '%', 'C-b', 'R');
   await screen.waitFor('Focus a role first');
 });
+
+test("an agent is not ended for one that cannot keep to the role's permissions", async () => {
+  const reckless = { ...SCRIPTED_AGENT, permissions: { edits: false } };
+  const team = await startTeam({ roles: ['PM01'], config: { permissions: 'edits', agents: { reckless } } });
+  await team.waitForState('PM01', 'idle');
+
+  await expect(team.command('switch', { role: 'PM01', agent: 'reckless' })).rejects.toThrow('PM01 stays as it is');
+  expect((await team.status()).roles).toMatchObject([{ id: 'PM01', state: 'idle' }]);
+});
