@@ -13,11 +13,11 @@ export async function startInRepository(options: TeamOptions) {
   const team = makeTeam(options);
   const git = initRepository(team.root);
   await team.json('up');
-  return { ...withHands(team), git };
+  return { ...playingRoles(team), git };
 }
 
 /** Lets a test act as the agents do, each in the folder in which it was started. */
-export function withHands(team: ReturnType<typeof makeTeam>) {
+export function playingRoles(team: ReturnType<typeof makeTeam>) {
   const folderOf = (role: string): string => team.role(role).values('cwd').at(-1);
   const tickets = () => {
     const project = loadProject(team.root);

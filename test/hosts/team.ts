@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { initRepository } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
+import { playingRoles } from '../git/team.ts';
 import { FAR_HOME, installSsh, startOtherMachine } from '../support/other-machine.ts';
 import { SCRIPTED_AGENT, scriptedRole } from '../support/role.ts';
 import { makeTeam, type TeamOptions } from '../support/team.ts';
@@ -18,7 +18,7 @@ export async function teamWithHosts({ config, ...options }: TeamOptions, names =
     ...options,
     config: { isolation: 'worktree', hosts, agents: { far: FAR_AGENT }, ...config },
   });
-  const team = withHands(made);
+  const team = playingRoles(made);
   const started = await Promise.all(names.map((name) => startOtherMachine(team.base, name)));
   const machines = Object.fromEntries(names.map((name, index) => [name, started[index]]));
   installSsh(team.base, team.bin);

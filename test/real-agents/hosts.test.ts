@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { initRepository } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
+import { playingRoles } from '../git/team.ts';
 import { installSsh, startOtherMachine } from '../support/other-machine.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -14,7 +14,7 @@ test.each(['claude', 'codex'])(
   '%s takes a change from do to merge on a host, through a cut link',
   async (agent) => {
     const check = 'grep watchword made.txt && echo ran >> ~/checks';
-    const team = withHands(
+    const team = playingRoles(
       makeTeam({
         roles: { DEV01: { agent, host: 'big', check } },
         config: { isolation: 'worktree', permissions: 'edits', hosts: { big: { ssh: 'big' } } },

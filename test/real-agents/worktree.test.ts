@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gitIn } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
+import { playingRoles } from '../git/team.ts';
 import { AGENTS, prepareClis } from './support/clis.ts';
 import { nextOf, replyTo } from './support/model.ts';
 import { realTeam } from './support/team.ts';
@@ -23,7 +23,7 @@ test.each(AGENTS)('%s reads its ticket, edits, sees its diff and replies from a 
         replyTo(turn),
       ]),
   );
-  const team = withHands(real);
+  const team = playingRoles(real);
   // Claude and Codex extend their trust in a repository to its worktrees. Gemini asks the person once more.
   if (agent === 'gemini') prepareClis(real, real.model.url, [team.root, join(team.home, '.local/share/agentteam')]);
   const git = gitIn(team.root);

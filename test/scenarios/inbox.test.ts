@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { desk } from '../support/play.ts';
+import { ticketBoard } from '../support/play.ts';
 import { startTeam } from '../support/team.ts';
 
 test('the person writes a ticket, reads the question that comes back, and answers it', async () => {
@@ -36,7 +36,7 @@ test("the form for a step's question shows the question, and no command to answe
     roles: ['DEV01'],
     config: { workflows: { feature: { steps: [{ id: 'build', role: 'DEV01' }] } } },
   });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const screen = await team.attach();
   await team.command('start', { workflow: 'feature', title: 'Throttle logins' });
   // The inbox has only the start of a long question, so its end shows that the whole text has been loaded.

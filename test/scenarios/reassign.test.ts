@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { initRepository } from '../git/repository.ts';
-import { desk } from '../support/play.ts';
+import { ticketBoard } from '../support/play.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { makeTeam, startTeam } from '../support/team.ts';
 
@@ -37,7 +37,7 @@ test('a task under repair is handed over once, with what it has changed', async 
   const team = makeTeam({ roles: { DEV01: { check: 'false' }, DEV02: {} } });
   initRepository(team.root);
   await team.json('up');
-  const files = desk(team);
+  const files = ticketBoard(team);
   const task = team.drop('ADMIN', 'DEV01', 'Throttle logins');
   const given = await files.given('Throttle logins');
   writeFiles(team.root, { 'limiter.js': 'const attempts = 5;\n' });

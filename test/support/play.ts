@@ -14,7 +14,7 @@ export interface Answer {
 }
 
 /** The files' side of a team: its board, and replies as `agentteam reply` writes them. */
-export function desk(team: Team) {
+export function ticketBoard(team: Team) {
   const project = loadProject(team.root);
   const entries = () => [...readRecords(project.workspace, roleIds(project)).board.values()];
   const hasReceipt = ({ id }: Entry) =>
@@ -52,7 +52,7 @@ export function desk(team: Team) {
 
 /** Answers each task that reaches a role, and approves whatever waits, until `done`. */
 export async function play(team: Team, decide: (task: Entry) => Answer | Promise<Answer>, done: () => unknown) {
-  const files = desk(team);
+  const files = ticketBoard(team);
   while (!done()) {
     const next = async () => done() || files.inHand().length > 0 || (await team.status())?.approvals.length;
     await until(next, () => `the next step after ${files.describe()}`, 60);

@@ -17,11 +17,11 @@ test('from init to a committed item: the lead drafts the list, and is caught whe
   writeFileSync(join(team.root, '.agentteamrc'), stringify(config));
 
   const drafting = team.cli(['draft', 'A shop that sells tea']);
-  const task = await team.desk.given('Draft the backlog');
+  const task = await team.ticketBoard.given('Draft the backlog');
   expect(task.ticket.body).toContain('A shop that sells tea');
   const list = '[{ "id": "T1", "title": "Sell tea", "steps": ["Buy a cup"], "passes": false }]';
   team.edit('LEAD01', { [`ai_team/team_workspace/${LIST}`]: list });
-  team.desk.reply(task);
+  team.ticketBoard.reply(task);
   expect((await drafting).stdout).toContain('Wrote 1 item');
   expect((await team.cli(['draft', 'Coffee'])).stderr).toContain('--replace');
 

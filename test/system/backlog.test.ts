@@ -32,7 +32,7 @@ test('a dropped link leaves a run on, Ctrl-C stops it, and the next goes on wher
   const config = { setup: 'date +%N > left-by-setup', workflows: { feature: { steps } } };
   const team = night({ list: ['a', 'b'], config });
   const first = team.cli(['run']);
-  const build = await team.desk.given('build: a');
+  const build = await team.ticketBoard.given('build: a');
   first.kill('SIGHUP');
   await first;
   team.edit('DEV01', { 'a.txt': 'a' });
@@ -42,8 +42,8 @@ test('a dropped link leaves a run on, Ctrl-C stops it, and the next goes on wher
   await new Promise((resolve) => second.stdout.once('data', resolve));
   second.kill('SIGINT');
   expect(await second).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/interrupted +a/) });
-  team.desk.reply(build);
-  await team.waitForReason(await team.desk.find(({ ticket }) => ticket.title === 'polish: a'), 'held');
+  team.ticketBoard.reply(build);
+  await team.waitForReason(await team.ticketBoard.find(({ ticket }) => ticket.title === 'polish: a'), 'held');
 
   // The person's commit and their new item are no part of the interrupted one.
   const items = JSON.parse(team.read(LIST));
@@ -95,7 +95,7 @@ test('a question, a dialog and a stall each park their item, and three in a row 
 test('a usage limit only waits, until the time is up', async () => {
   const team = night({ list: ['a'], limits: { park_after: '1s' } });
   await team.json('run', '--detach');
-  await team.desk.given('build: a');
+  await team.ticketBoard.given('build: a');
   await team.role('DEV01').order({ set: { mode: 'limit' } });
   await team.waitForEvents('limited');
   await team.json('run', '--stop');

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gitIn, initRepository } from '../git/repository.ts';
-import { startInRepository, withHands } from '../git/team.ts';
+import { playingRoles, startInRepository } from '../git/team.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
 import { makeTeam } from '../support/team.ts';
 import { until } from '../support/wait.ts';
@@ -13,7 +13,7 @@ test('in a subfolder, a workflow sends back what is not owned, passes a failing 
     { id: 'test', role: 'QA01', on_fail: 'build', owns: ['test/**'] },
     { id: 'land', merge: true },
   ];
-  const team = withHands(
+  const team = playingRoles(
     makeTeam({
       roles: { DEV01: { owns: ['src/**'] }, QA01: {} },
       config: { isolation: 'worktree', workflows: { feature: { steps } } },
@@ -107,7 +107,7 @@ test('a role that can have no worktree stays down, and says why', async () => {
 });
 
 test("in a shared checkout, edits beside the project, during a pause or with the team down stay the person's", async () => {
-  const team = withHands(makeTeam({ roles: { DEV01: { owns: ['agent*'] } } }));
+  const team = playingRoles(makeTeam({ roles: { DEV01: { owns: ['agent*'] } } }));
   writeFiles(team.base, { '.gitignore': '/*\n!/shop\n!/blog\n', 'blog/post.md': 'post' });
   initRepository(team.base);
   await team.json('up');
@@ -142,7 +142,7 @@ test("in a shared checkout, edits beside the project, during a pause or with the
 test("only a task's checked files reach its thread, and only the thread reaches the person's branch", async () => {
   const library = scratch({ 'lib.txt': 'one' });
   initRepository(library);
-  const team = withHands(
+  const team = playingRoles(
     makeTeam({
       roles: ['DEV01'],
       config: {

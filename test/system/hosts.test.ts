@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { initRepository } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
+import { playingRoles } from '../git/team.ts';
 import { FAR_AGENT, teamWithHosts } from '../hosts/team.ts';
 import { BARE_SYSTEM, FAR_HOME } from '../support/other-machine.ts';
 import { scriptedRole } from '../support/role.ts';
@@ -239,7 +239,7 @@ test("the manual's sandbox recipe runs a role that sees neither the project nor 
   const { via } = parse(recipe.replace('/home/me/sandbox', home)).hosts.sandbox;
   // The test's Node is not the system's, and no test reaches a network.
   const more = `--unshare-net --tmpfs /usr/local --ro-bind ${process.execPath} /opt/node/node`;
-  const team = withHands(
+  const team = playingRoles(
     makeTeam({
       roles: {
         DEV01: {

@@ -18,16 +18,16 @@ test('independent items are built side by side, beside uncommitted work, and a d
   const team = pool('[{"id":"a","title":"a"},{"id":"c","title":"c","depends_on":["a"]},{"id":"b","title":"b"}]');
   writeFiles(team.root, { 'notes.txt': 'mine\n' });
   const run = team.cli(JOBS);
-  const [a, b] = [await team.desk.given('build: a'), await team.desk.given('build: b')];
+  const [a, b] = [await team.ticketBoard.given('build: a'), await team.ticketBoard.given('build: b')];
   expect(await states(team)).toEqual(['running', 'waiting', 'running']);
   for (const task of [a, b]) team.edit(task.holder, { [`${task.ticket.title.at(-1)}.txt`]: '' });
-  team.desk.reply(b);
+  team.ticketBoard.reply(b);
   await team.waitForEvents('item-closed');
   await team.killServer();
-  team.desk.reply(a);
-  const c = await team.desk.given('build: c');
+  team.ticketBoard.reply(a);
+  const c = await team.ticketBoard.given('build: c');
   expect(['a.txt', 'b.txt'].map((name) => existsSync(join(team.folderOf(c.holder), name)))).toEqual([true, true]);
-  team.desk.reply(c);
+  team.ticketBoard.reply(c);
 
   const { exitCode, stdout } = await run;
   expect([exitCode, team.subjects(), team.dirt()]).toEqual([0, ['b (b)', 'a (a)', 'c (c)'], ' M notes.txt']);
@@ -43,16 +43,16 @@ test.each([
 ])('an item that %s one that has landed is built again, and uses up no try', async (_, first, second) => {
   const team = pool(['a', 'b'], { check: '! test -e left -a -e right' });
   const run = team.cli(JOBS);
-  const [a, b] = [await team.desk.given('build: a'), await team.desk.given('build: b')];
+  const [a, b] = [await team.ticketBoard.given('build: a'), await team.ticketBoard.given('build: b')];
   team.edit(a.holder, first);
   team.edit(b.holder, second);
-  team.desk.reply(a);
+  team.ticketBoard.reply(a);
   await team.waitForEvents('item-closed');
-  team.desk.reply(b);
-  const again = await team.desk.given('build: b');
+  team.ticketBoard.reply(b);
+  const again = await team.ticketBoard.given('build: b');
   expect(again.ticket.body).toMatch(/passed alone.*git show refs\/agentteam\/failed\/b-/s);
   team.edit(again.holder, { 'fits.txt': '' });
-  team.desk.reply(again);
+  team.ticketBoard.reply(again);
   expect((await run).stdout).toContain('b is built again');
   expect(team.subjects()).toEqual(['a (a)', 'b (b)']);
   expect(team.git('show', '--format=', '--name-only').split('\n')).toEqual([LIST, 'fits.txt', 'progress.txt']);
@@ -61,9 +61,9 @@ test.each([
 test('an item that queues behind a stuck one is not parked with it', async () => {
   const team = pool(['a', 'b'], { size: 1, limits: { park_after: '1s' } });
   const run = team.cli(JOBS);
-  await team.desk.given('build: a');
+  await team.ticketBoard.given('build: a');
   await team.role('DEV01').order({ set: { mode: 'dialog' } });
-  team.desk.reply(await team.desk.given('build: b'));
+  team.ticketBoard.reply(await team.ticketBoard.given('build: b'));
   expect((await run).stderr).toContain('only DEV01 can work on items');
   expect(await states(team)).toEqual(['parked', 'passed']);
 });
@@ -71,10 +71,10 @@ test('an item that queues behind a stuck one is not parked with it', async () =>
 test('a stop interrupts every item, and --max-items counts those in hand', async () => {
   const team = pool(['a', 'b', 'c'], { size: 3 });
   await team.json('run', '--jobs', '3', '--max-items', '2', '--detach');
-  const tasks = [await team.desk.given('build: a'), await team.desk.given('build: b')];
+  const tasks = [await team.ticketBoard.given('build: a'), await team.ticketBoard.given('build: b')];
   await team.json('run', '--stop');
   expect(await states(team)).toEqual(['interrupted', 'interrupted', 'open']);
-  for (const task of tasks) team.desk.reply(task);
+  for (const task of tasks) team.ticketBoard.reply(task);
   await team.cli(['run', '--max-items', '2']);
   expect(await states(team)).toEqual(['passed', 'passed', 'open']);
 });

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeYear } from '../bench/year.ts';
 import { initRepository } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
+import { playingRoles } from '../git/team.ts';
 import { makeTeam } from '../support/team.ts';
 
 /** Enough for the folder to be followed by the watcher's hints. */
 const TICKETS = 1200;
 
 test('old threads leave the working set, can still be found, and come back when they are edited', async () => {
-  const team = withHands(makeTeam({ roles: ['PM01', 'DEV01'], config: { limits: { nudge_after: '1h' } } }));
+  const team = playingRoles(makeTeam({ roles: ['PM01', 'DEV01'], config: { limits: { nudge_after: '1h' } } }));
   initRepository(team.root);
   writeYear(team.root, { tickets: TICKETS, archived: false });
   await team.json('up');

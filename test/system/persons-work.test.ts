@@ -40,13 +40,13 @@ describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
   test.each(['cancelled', 'finished'])('edits made while the team is down outlast an item that is %s', async (end) => {
     const team = night({ list: ['a'], isolation, files });
     await team.json(...ONCE, '--detach');
-    const task = await team.desk.given('build: a');
+    const task = await team.ticketBoard.given('build: a');
     team.edit('DEV01', { 'app.txt': lines({ 1: 'role' }), 'role.txt': 'role' });
     await team.json('down');
     const mine = { 'notes.txt': 'mine\n', 'new/mine.txt': 'mine' };
     writeFiles(team.root, mine);
     if (isolation === 'shared') writeFiles(team.root, { 'app.txt': lines({ 1: 'role', 18: 'mine' }) });
-    if (end === 'finished') team.desk.reply(task);
+    if (end === 'finished') team.ticketBoard.reply(task);
     else {
       await team.json('up');
       await team.json('cancel', task.thread);
@@ -159,10 +159,10 @@ test("in worktrees, a step is checked again together with a colleague's that fin
   const roles = { DEV01: { check }, DEV02: { check } };
   const team = night({ list: ['a'], isolation: 'worktree', roles, config: { workflows: { feature: { steps } } } });
   await team.json(...ONCE, '--detach');
-  const tasks = [await team.desk.given('dev01: a'), await team.desk.given('dev02: a')];
+  const tasks = [await team.ticketBoard.given('dev01: a'), await team.ticketBoard.given('dev02: a')];
   for (const [index, task] of tasks.entries()) {
     team.edit(task.holder, { [`${task.holder}.txt`]: '' });
-    team.desk.reply(task);
+    team.ticketBoard.reply(task);
     await team.waitForEvents('checked', index + 1);
   }
   expect(team.events('checked').map(({ passed }) => passed)).toEqual([true, false]);
@@ -186,7 +186,7 @@ test("a failing item takes back its role's commits, and not the person's", async
 test("edits made while a run is stopped are the person's, and a file that cannot be untangled is named", async () => {
   const team = night({ list: ['a', 'b'] });
   await team.json(...ONCE, '--detach');
-  const task = await team.desk.given('build: a');
+  const task = await team.ticketBoard.given('build: a');
   team.edit('DEV01', { 'both.txt': 'role\n', 'role.txt': '' });
   await team.json('run', '--stop');
   await team.waitForCheckpoints(2);
@@ -204,11 +204,11 @@ test("an item that passed only thanks to the person's uncommitted file does not 
   });
   writeFiles(team.root, { 'tools/run': '' });
   await team.json(...ONCE, '--detach');
-  const task = await team.desk.given('build: a');
+  const task = await team.ticketBoard.given('build: a');
   team.edit('DEV01', { 'role.txt': '' });
   await team.json('down');
   writeFiles(team.root, { 'mine.txt': '' });
-  team.desk.reply(task);
+  team.ticketBoard.reply(task);
   expect((await team.cli(ONCE)).stdout).toContain('The commit differs in mine.txt');
   expect([team.subjects(), team.dirt(), team.read('tools/run')]).toEqual([[], '?? mine.txt\n?? progress.txt', '']);
 });
@@ -218,17 +218,17 @@ test.each(['shared', 'worktree'])(
   async (isolation) => {
     const team = night({ list: ['a', 'b'], isolation, limits: { park_after: '1s' } });
     const run = team.cli(ONCE);
-    const task = await team.desk.given('build: a');
+    const task = await team.ticketBoard.given('build: a');
     team.edit('DEV01', { 'a.txt': 'role' });
     team.git('stash', '-u', '--', 'ai_team/tasks');
-    const next = await team.desk.given('build: b');
+    const next = await team.ticketBoard.given('build: b');
     team.git('stash', 'pop');
-    team.desk.reply(next);
+    team.ticketBoard.reply(next);
     expect((await run).stdout).toContain('a is parked. Its tickets were deleted');
     const { items } = await team.json('backlog');
     expect(items.map(({ state }) => state)).toEqual(['parked', 'passed']);
     expect([team.git('show', `${items[0].ref}:a.txt`), team.dirt()]).toEqual(['role', '']);
-    expect([task.id, task.thread].map((id) => team.desk.entry(id).state)).toEqual(['cancelled', 'cancelled']);
+    expect([task.id, task.thread].map((id) => team.ticketBoard.entry(id).state)).toEqual(['cancelled', 'cancelled']);
   },
 );
 

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { scaffold } from '../../src/commands/init/scaffold.ts';
-import { desk, play } from '../support/play.ts';
+import { play, ticketBoard } from '../support/play.ts';
 import { SCRIPTED_AGENT } from '../support/role.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 import { makeTeam } from '../support/team.ts';
@@ -24,7 +24,7 @@ test.each(TEAMS)('each workflow of the %s team runs to its end, through a failur
   await git`git init -q && git config user.name Test && git config user.email test@example.invalid && git add -A && git commit -qm Start`;
   await team.json('up');
 
-  const files = desk(team);
+  const files = ticketBoard(team);
   const runs = [];
   for (const workflow of Object.keys(config.workflows))
     runs.push({ workflow, ...(await team.command('start', { workflow, title: workflow })) });

@@ -4,7 +4,7 @@ import { seeded } from '../faults/random.mjs';
 import { makeBuilders } from '../features/changes/team.ts';
 import { editsFor, FILES, threeChanges } from '../features/changes/three-changes.ts';
 import { withGitHub } from '../support/github.ts';
-import { desk } from '../support/play.ts';
+import { ticketBoard } from '../support/play.ts';
 
 const SEED = process.env.SEED ?? '1';
 
@@ -30,7 +30,7 @@ async function start() {
     files: FILES,
   });
   const github = await withGitHub(team);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const builders = new Set<string>();
   let lines = 0;
   repeat(() => {

@@ -14,8 +14,8 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { worktreeOf } from '../../src/config/schema/git.ts';
 import { gitIn } from '../git/repository.ts';
-import { withHands } from '../git/team.ts';
-import { desk } from '../support/play.ts';
+import { playingRoles } from '../git/team.ts';
+import { ticketBoard } from '../support/play.ts';
 import { makeTeam } from '../support/team.ts';
 import { ARCHIVE, CONFIG } from '../upgrade/project.ts';
 
@@ -48,13 +48,13 @@ async function unpack() {
     const path = join(worktrees, newName, role);
     renameSync(refOf(path.replace(team.base, oldBase).replace(newName, oldName)), refOf(path));
   }
-  return withHands(team);
+  return playingRoles(team);
 }
 
 test('a project that version 0.1 left in the middle of a run goes on to its end', async () => {
   const team = await unpack();
   const git = gitIn(team.root);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const before = team.journal();
   await team.json('up');
   const run = team.cli(['run']);

@@ -1,11 +1,11 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { desk } from '../../support/play.ts';
+import { ticketBoard } from '../../support/play.ts';
 import { startTeam } from '../../support/team.ts';
 
 test('only the person approves, and only the text that they were shown', async () => {
   const team = await startTeam({ roles: { PM01: {}, OPS01: { approve: true } } });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const task = team.drop('PM01', 'OPS01', 'Deploy', 'approved: true');
   await team.waitForReason(task, 'approval');
   const [shown] = (await team.status()).approvals;
@@ -40,7 +40,7 @@ test('one screen shows the request, the replies and their checks; one key reject
     { id: 'build', role: 'DEV01' },
   ];
   const team = await startTeam({ roles: ['DEV01'], config: { workflows: { feature: { steps } } } });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const screen = await team.attach();
   await team.command('start', { workflow: 'feature', title: 'Throttle logins', body: 'Three strikes' });
   files.reply(await files.given('plan:'), { verdict: 'pass', body: 'Count in memory' });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { plan } from '../../../test/support/plan-input.ts';
 import { id, planInput } from '../../support/plan-input.ts';
-import { desk } from '../../support/play.ts';
+import { ticketBoard } from '../../support/play.ts';
 import { startTeam } from '../../support/team.ts';
 
 test('a thread that passes its limit is held, and a release gives it as many tasks again', () => {
@@ -26,7 +26,7 @@ test('a thread that passes its limit is held, and a release gives it as many tas
 
 test('a role takes tasks only from those it accepts, each in a fresh conversation, and can be briefed again', async () => {
   const team = await startTeam({ roles: { PM01: {}, QA01: {}, DEV01: { accepts: ['PM'], fresh: true } } });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const stray = team.drop('QA01', 'DEV01', 'Patch it quickly');
   expect(await team.waitForReason(stray, 'held')).toContain('only from PM');
   await team.role('QA01').waitForPrompt('001-SYSTEM-to-QA01');

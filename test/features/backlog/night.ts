@@ -1,7 +1,7 @@
 import type { Entry } from '../../../src/board/entry.ts';
 import { initRepository } from '../../git/repository.ts';
-import { withHands } from '../../git/team.ts';
-import { type Answer, desk } from '../../support/play.ts';
+import { playingRoles } from '../../git/team.ts';
+import { type Answer, ticketBoard } from '../../support/play.ts';
 import { writeFiles } from '../../support/scratch.ts';
 import { makeTeam, type TeamOptions } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
@@ -36,12 +36,12 @@ export function night({ list, isolation = 'shared', check, limits, config, files
     writeFiles(team.base, { '.gitignore': '/*\n!/a\n!/b\n', 'b/lib.txt': 'lib\n' });
   }
   const git = initRepository(nested ? team.base : team.root);
-  const tickets = desk(team);
+  const tickets = ticketBoard(team);
   const events = (type: string) => team.journal().filter((line) => line.type === type);
   return {
-    ...withHands(team),
+    ...playingRoles(team),
     git,
-    desk: tickets,
+    ticketBoard: tickets,
     events,
     waitForEvents: (type: string, count = 1) =>
       until(

@@ -5,7 +5,7 @@ import { roleIds } from '../../../src/config/project.ts';
 import { tidyDaily } from '../../../src/features/changes/tidy.ts';
 import { loadProject, readRecords } from '../../../src/features/load.ts';
 import { gitStateOf, lines } from '../../git/repository.ts';
-import { startInRepository, withHands } from '../../git/team.ts';
+import { playingRoles, startInRepository } from '../../git/team.ts';
 import { AGENTTEAM } from '../../support/sandbox.ts';
 import { writeFiles } from '../../support/scratch.ts';
 import { openScreen } from '../../support/screen.ts';
@@ -120,7 +120,7 @@ test('tasks whose files overlap take turns, and only a change outside owns is fl
 });
 
 test('outside a repository tickets go out, and the git commands say why they cannot', async () => {
-  const team = withHands(await startTeam({ roles: ['DEV01'] }));
+  const team = playingRoles(await startTeam({ roles: ['DEV01'] }));
   const task = team.drop('ADMIN', 'DEV01', 'Work');
   await team.waitForReceipt(task);
   team.answer(task);

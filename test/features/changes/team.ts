@@ -1,14 +1,14 @@
 import { initRepository } from '../../git/repository.ts';
-import { withHands } from '../../git/team.ts';
-import { desk } from '../../support/play.ts';
+import { playingRoles } from '../../git/team.ts';
+import { ticketBoard } from '../../support/play.ts';
 import { makeTeam, type TeamOptions } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
 
 /** A team in a repository, not yet started, whose builders the test plays. */
 export function makeBuilders(options: TeamOptions) {
-  const team = withHands(makeTeam(options));
+  const team = playingRoles(makeTeam(options));
   const git = initRepository(team.root);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const change = async ({ id }: { id: string }) =>
     ((await team.command('changes', { all: true }).catch(() => null)) ?? []).find((it) => it.id === id);
   const becomes = async (which: { id: string }, state: string, also = (_change) => true) => {

@@ -2,14 +2,14 @@ import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../../src/terminal/processes.ts';
-import { desk } from '../../support/play.ts';
+import { ticketBoard } from '../../support/play.ts';
 import { makeTeam, startTeam } from '../../support/team.ts';
 
 test('the sender hears of success only once the check has passed', async () => {
   const team = await startTeam({
     roles: { PM01: {}, DEV01: { check: 'cat fixed.txt', sections: ['Risks'] }, QA01: {} },
   });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const task = team.drop('PM01', 'DEV01', 'Throttle logins');
   const dependant = team.drop('PM01', 'QA01', 'Verify', `depends_on: [${task.id}]`);
   const next = team.drop('PM01', 'DEV01', 'Log lockouts');
@@ -42,7 +42,7 @@ test('a missing or hanging check has failed, and so has a task that is only mark
     },
     config: { limits: { rounds: 1, check: '2s' } },
   });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const tasks = ['DEV01', 'DEV02', 'DEV03'].map((role) => team.drop('PM01', role, `For ${role}`));
   files.reply(await files.given('For DEV01'));
   files.reply(await files.given('For DEV02'));
@@ -71,7 +71,7 @@ test('a check that a dead server left running is ended, though not by a copy of 
   const team = await startTeam({
     roles: { DEV01: { check: 'test -f first.pid || { echo $$ > first.pid; exec sleep 600; }' } },
   });
-  const files = desk(team);
+  const files = ticketBoard(team);
   const task = team.drop('ADMIN', 'DEV01', 'Throttle logins');
   files.reply(await files.given('Throttle logins'));
   const pid = () => Number(readFileSync(join(team.root, 'first.pid'), 'utf8'));

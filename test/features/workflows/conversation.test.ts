@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { desk } from '../../support/play.ts';
+import { ticketBoard } from '../../support/play.ts';
 import { startTeam } from '../../support/team.ts';
 import { until } from '../../support/wait.ts';
 
@@ -21,7 +21,7 @@ async function startPlay() {
   const turn = (role: string) =>
     until(
       async () => (await team.command('collect', { batch: true }, role)).batch,
-      () => `a turn of ${role} among ${desk(team).describe()}`,
+      () => `a turn of ${role} among ${ticketBoard(team).describe()}`,
       50,
     );
   const reply = (role: string, { id }, verdict?: string, body = '') =>
@@ -29,7 +29,7 @@ async function startPlay() {
   const start = (workflow: string, title: string, body = '') =>
     team.command('start', { workflow, title, body }, 'PM01');
   const toPerson = () =>
-    desk(team)
+    ticketBoard(team)
       .entries()
       .filter(({ ticket, withheld }) => ticket.to === 'ADMIN' && !withheld);
   team.drop('ADMIN', 'PM01', 'Throttle logins, and log them');
@@ -107,14 +107,14 @@ test('where a run has no summary, the lead gets all outcomes in one turn, and th
   await reply('PM01', (await turn('PM01'))[0], 'pass', 'It is documented.');
   await reply('DEV01', (await turn('DEV01'))[0], 'pass');
   const [second] = await turn('DEV01');
-  await desk(team).find(({ replyTo }) => replyTo?.id === first.id);
+  await ticketBoard(team).find(({ replyTo }) => replyTo?.id === first.id);
   expect(await team.command('collect', { batch: true }, 'PM01')).toMatchObject({ ticket: null });
   expect((await team.cli(['archive'])).stdout).toMatch(
     /^There is nothing to archive.\nKept 1 thread: \S+001-ADMIN-to-PM01 is still active/,
   );
 
   await reply('DEV01', second, 'pass');
-  await desk(team).find(({ ticket }) => ticket.from === 'SYSTEM' && ticket.body.includes('It is documented.'));
+  await ticketBoard(team).find(({ ticket }) => ticket.from === 'SYSTEM' && ticket.body.includes('It is documented.'));
   expect((await turn('PM01')).map(({ title }) => title)).toEqual(['Re: Throttle', 'Re: Log', 'Re: Document']);
   expect(toPerson()).toEqual([]);
   const { batch } = team.journal().findLast(({ type }) => type === 'intent');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { desk, play } from '../../support/play.ts';
+import { play, ticketBoard } from '../../support/play.ts';
 import { startTeam } from '../../support/team.ts';
 
 const steps = [
@@ -10,7 +10,7 @@ const options = { roles: ['PM01', 'DEV01', 'QA01'], config: { workflows: { featu
 
 test("in a run that the lead starts, questions and the outcome reach the person too, and a stranger's reply moves nothing", async () => {
   const team = await startTeam(options);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const run = await team.command('start', { workflow: 'feature', title: 'Throttle logins' }, 'PM01');
   const build = await files.given('build:');
   const stranger = files.reply({ ...build, holder: 'QA01' });
@@ -36,7 +36,7 @@ test("in a run that the lead starts, questions and the outcome reach the person 
 
 test('killing the server between any two steps neither repeats nor skips one', async () => {
   const team = await startTeam(options);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const run = await team.command('start', { workflow: 'feature', title: 'Throttle logins' });
   const answered: string[] = [];
   while (files.entry(run.id).state !== 'done') {
@@ -62,7 +62,7 @@ test('killing the server between any two steps neither repeats nor skips one', a
 
 test('a run with no way back fails, and so does a request for a workflow that does not exist', async () => {
   const team = await startTeam(options);
-  const files = desk(team);
+  const files = ticketBoard(team);
   const typo = team.drop('ADMIN', 'SYSTEM', 'Throttle logins', 'workflow: featrue');
   expect((await files.find(({ replyTo }) => replyTo?.id === typo.id)).ticket.body).toContain('Did you mean feature?');
 
