@@ -21,6 +21,8 @@ export interface BoxRules {
   decoration?: string;
   /** Matches a mode, on the last row of a `bar`, in which the box takes no prompt. */
   closed?: string;
+  /** A box between `edges` that has this many rows may hide more, and show no sign of that. */
+  scrolls_at?: number;
 }
 
 export interface FoundBox extends InputBox {
@@ -35,6 +37,7 @@ interface Shape {
   mark: RegExp;
   column: number;
   closed: RegExp | null;
+  scrollsAt: number;
 }
 
 /** A box that reaches the top of the screen with this many rows may have more text than it shows. */
@@ -43,8 +46,9 @@ const TALL = 3;
 /** Finds the box that holds the cursor. The cursor is what tells it from a picture of a box in the agent's prose. */
 export function boxFinder(rules: BoxRules): (screen: Screen) => FoundBox | null {
   const optional = (source?: string): RegExp | null => (source ? new RegExp(source) : null);
-  const { column } = rules;
-  const shape = { edge: new RegExp(rules.edge), mark: new RegExp(rules.mark), column, closed: optional(rules.closed) };
+  const { column, scrolls_at: scrollsAt = Number.POSITIVE_INFINITY } = rules;
+  const closed = optional(rules.closed);
+  const shape = { edge: new RegExp(rules.edge), mark: new RegExp(rules.mark), column, closed, scrollsAt };
   const placeholder = optional(rules.placeholder);
   const find = { edges: betweenEdges, mark: belowMark, bar: behindBar }[rules.shape];
   const decoration = rules.decoration ? new RegExp(rules.decoration, 'g') : null;
@@ -94,7 +98,7 @@ function cursorIsBefore({ text, top }: FoundBox, screen: Screen): boolean {
 }
 
 /** In a short pane either edge may be off the screen. */
-function betweenEdges(screen: Screen, { edge, mark, column }: Shape): FoundBox | null {
+function betweenEdges(screen: Screen, { edge, mark, column, scrollsAt }: Shape): FoundBox | null {
   const { x, y } = screen.cursor;
   const lines = linesOf(screen);
   const above = lines.findLastIndex((line, row) => row < y && edge.test(line));
@@ -110,7 +114,8 @@ function betweenEdges(screen: Screen, { edge, mark, column }: Shape): FoundBox |
   const text = prose(rows.map((_, row) => screen.brightText(top + row).slice(column)));
   // A placeholder is dim but for its first letter, which the cursor lights up.
   const placeholder = x === column && text.length === 1 && (lines[y]?.trimEnd().length ?? 0) > column + 1;
-  return marked || text ? { text: placeholder ? '' : text, scrolled, top, bottom } : null;
+  const box = { text: placeholder ? '' : text, scrolled: scrolled || rows.length >= scrollsAt, top, bottom };
+  return marked || text ? box : null;
 }
 
 /** A draft may hold blank rows, so the box ends only at the last edge above the footer. */

@@ -36,6 +36,8 @@ screen:
     reported_dialog: { state: asking, report: blocked, why: it reports an open dialog }
     child_dialog: { state: asking, child: '^\S+ blocked', box: hidden, why: it reports an open dialog }
     reported_work: { state: working, report: working, why: it reports that it is working }
+    # Its older releases report nothing while they ask for trust.
+    startup_dialog: { state: asking, report: none, in: screen, text: '› \d\. .*enter continue', why: it shows a dialog }
     # It paints a box before its start-up dialogs.
     no_report: { state: unknown, report: none, why: "it has not reported its state, which its older releases never do" }
     limit:

@@ -41,7 +41,7 @@ sessions:
 screen:
   background: Waiting for background shells
   # A shaded box behind a bar, or without colour one between rules.
-  box: { edge: "^([╻╹]|─{3})", mark: "^[ ❯]", column: 2, decoration: ^┃ }
+  box: { edge: "^([╻╹]|─{3})", mark: "^[ ❯]", column: 2, decoration: ^┃, scrolls_at: 3 }
   rules:
     shown_dialog:
       {
@@ -50,7 +50,7 @@ screen:
         text: enter to (select|confirm|submit)|esc to cancel|❯ \d\.,
         why: it shows a dialog,
       }
-    shell_mode: { state: unknown, in: below_box, text: ^Shell\b, why: its box is in shell mode }
+    shell_mode: { state: unknown, in: below_box, text: (^|· )Shell\b, why: its box is in shell mode }
     shown_work:
       state: working
       in: below_box

@@ -54,6 +54,7 @@ const box = z
     placeholder: pattern.describe('matches what an empty box shows'),
     decoration: pattern.describe('matches what is drawn in the box but is no text, such as a frame'),
     closed: pattern.describe('matches a mode, on the last row of a bar, in which it takes no prompt'),
+    scrolls_at: z.number().int().min(2).describe('a box between edges that has this many rows may hide more'),
   })
   .partial();
 
