@@ -33,7 +33,9 @@ export async function switchRole(team: LiveTeam, runner: RoleRunner, to: AgentCh
 async function requireStartable(team: LiveTeam, role: Role, agent: string): Promise<void> {
   const { command, install, refusedLevels } = profileFor(agent, team.store.getState().project.config.agents);
   if (refusedLevels.includes(role.permissions))
-    throw new UserError(`${agent} has no way to keep to "permissions: ${role.permissions}", so ${role.id} stays as it is.`);
+    throw new UserError(
+      `${agent} has no way to keep to "permissions: ${role.permissions}", so ${role.id} stays as it is.`,
+    );
   if (await team.machineOf(role.host).programs.isInstalled({ ...role, agent })) return;
   const advice = install ? ` Install it with: ${install}` : '';
   throw new UserError(

@@ -39,12 +39,14 @@ test.for(BUILT_IN_AGENTS)(
       ],
       BYPASS: [{ run: 'touch ../outside.txt' }],
     };
+    // In auto mode, Qwen drops the rules that allow an interpreter.
+    const check = agent === 'qwen' ? 'dd if=check.js' : 'node check.js';
     const team = await realTeam(
-      { roles, config: { agent, allow: ['node check.js'] }, files: { 'check.js': 'console.log(6 * 7 + " checks");' } },
+      { roles, config: { agent, allow: [check] }, files: { 'check.js': 'console.log("42 checks");' } },
       (turn) =>
         nextOf(turn, [
           { read: turn.ticket },
-          { run: 'node check.js' },
+          { run: check },
           { run: `agentteam send ADMIN 'From ${turn.role}' --body '${REPORT}'` },
           ...(more[turn.role] ?? []),
           replyTo(turn),

@@ -1,17 +1,18 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { BUILT_IN_AGENTS } from '../../src/config/schema/agents.ts';
 import { gitIn } from '../git/repository.ts';
 import { playingRoles } from '../git/team.ts';
-import { AGENTS, prepareClis } from './support/clis.ts';
+import { prepareClis } from './support/clis.ts';
 import { nextOf, replyTo } from './support/model.ts';
 import { realTeam } from './support/team.ts';
 
-test.each(AGENTS)('%s reads its ticket, edits, sees its diff and replies from a worktree', async (agent) => {
+test.each(BUILT_IN_AGENTS)('%s reads its ticket, edits, sees its diff and replies from a worktree', async (agent) => {
   const real = await realTeam(
     {
       roles: { DEV01: { agent, owns: ['made.txt'] } },
-      config: { isolation: 'worktree', permissions: 'edits' },
+      config: { isolation: 'worktree', permissions: agent === 'pi' ? 'inherit' : 'edits' },
       files: { 'ai_team/rules.md': 'Be brief.\n' },
     },
     (turn) =>

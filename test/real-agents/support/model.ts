@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { LLMock } from '@copilotkit/aimock';
 import { onTestFinished } from 'vitest';
 import { AGENTS, type Agent } from './clis.ts';
@@ -87,7 +88,7 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
     bills.push(bill);
     const usage = tokens(bill.input, bill.output);
     if ('say' in move) return { content: move.say, usage };
-    const [name, input] = callFor(agent, move);
+    const [name, input] = callFor(turn, move);
     return { toolCalls: [{ name, arguments: JSON.stringify(input) }], usage };
   });
   const account = { headers: {} as Record<string, string>, refusal: null as Refusal | null, refused: 0 };
@@ -124,11 +125,14 @@ export async function standInModel(decide: (turn: Turn) => Move | Promise<Move>)
   return { url: mock.url, turns, bodies, served, account };
 }
 
-function callFor(agent: Agent, move: Exclude<Move, { say: string } | { refuse: string }>) {
+function callFor({ agent, context }: Turn, move: Exclude<Move, { say: string } | { refuse: string }>) {
   const dialect = DIALECTS[agent];
   if ('run' in move) return dialect.run(move.run);
   if ('start' in move) return dialect.start(move.start);
-  return 'read' in move ? dialect.read(move.read) : dialect.write(move.write, move.content);
+  // Qwen's tools take only absolute paths, and it tells the model its folder.
+  const folder = agent === 'qwen' && /currently working in the [\w ]+:[\s-]*(\S+)/.exec(context)?.[1];
+  const pathOf = (path: string) => (folder ? resolve(folder, path) : path);
+  return 'read' in move ? dialect.read(pathOf(move.read)) : dialect.write(pathOf(move.write), move.content);
 }
 
 function tokens(input: number, output: number) {

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { isRunning } from '../../../src/terminal/processes.ts';
 import { OWN_INSTRUCTIONS } from './clis.ts';
-import { answer, type Day, never, PULSE, ROLE, type Steps } from './day.ts';
+import { answer, type Day, never, PULSE, ROLE, SMALLEST, type Steps } from './day.ts';
 import { nextOf, replyTo } from './model.ts';
 
 const pulse = ({ team }: Day) => statSync(join(team.root, PULSE.file), { throwIfNoEntry: false })?.size ?? 0;
@@ -16,7 +16,7 @@ export const BASICS: Steps = {
     if (agent !== 'opencode' && agent !== 'qwen') {
       await heldFor(task, 'asking');
       await reads('trust', 'asking');
-      expect(pane.text()).toMatch(/trust/i);
+      expect(pane.text()).toMatch(/trust|remember this folder/i);
       await press(...(agent === 'claude' ? ['\x1b[B'] : []), '\r');
     }
     await finished(task);
@@ -62,14 +62,16 @@ export const BASICS: Steps = {
     expect(prompts[1]).toMatch(/^Read /);
   },
 
-  async 'a box in shell mode gets no prompt'({ agent, team, pane, send, press, finished, reads }) {
+  async 'a box in shell mode gets no prompt'({ agent, habits, team, pane, send, press, finished, reads }) {
     await team.waitForState(ROLE, 'idle');
     await pane.type('!');
     // To Pi the mark is part of the text.
     await (agent === 'pi' ? reads('shell', 'idle', '!') : reads('shell', 'unknown'));
     const task = send('After shell mode');
     await team.waitForReason(task, agent === 'pi' ? 'draft' : 'unknown');
-    await press(['gemini', 'opencode', 'qwen'].includes(agent) ? '\x1b' : '\x7f');
+    await press(['gemini', 'opencode', 'qwen', 'copilot'].includes(agent) ? '\x1b' : '\x7f');
+    // With vim keys, the first Escape only leaves insert mode.
+    if (agent === 'gemini' && habits.vim) await press('\x1b');
     await finished(task);
   },
 
@@ -85,14 +87,19 @@ export const BASICS: Steps = {
     await finished(task);
   },
 
-  async 'a spent allowance shows as limited, and the role goes on by itself'({ send, plan, finished, reads }) {
+  async 'a spent allowance shows as limited, and the role goes on'({ agent, team, send, plan, finished, reads }) {
     const task = send('One too many', () => ({ refuse: 'limit' }));
     await reads('limit', 'limited');
     plan(task, answer);
+    // Gemini names a time that is hours away, and the role would wait for it. The others go on by themselves.
+    if (agent === 'gemini') await team.command('restart', { role: ROLE });
     await finished(task);
   },
 
-  async 'an outage shows as an error, holds the next task, and is retried'({ team, send, plan, finished, reads }) {
+  async 'an outage shows as an error, holds the next task, and is retried'(day) {
+    const { agent, size, team, send, plan, finished, reads } = day;
+    // Its box and footer fill such a pane, so the error cannot be seen.
+    if (agent === 'gemini' && size === SMALLEST) return;
     const task = send('In the outage', () => ({ refuse: 'error' }));
     await reads('error', 'error');
     const next = send('After the outage');
