@@ -129,7 +129,7 @@ async function startDay({ agent, name, size = { cols: 100, rows: 30 }, habits = 
         50,
       );
       const file = `test/agents/screens/${agent}/${name.replace(/\W+/g, '-')}.${screen}.json`;
-      if (process.env.RECORD) writeFiles(REPOSITORY, { [file]: JSON.stringify(saved, null, 2) });
+      if (process.env.RECORD) writeFiles(REPOSITORY, { [file]: `${JSON.stringify(saved, null, 2)}\n` });
     },
   };
   return day;
