@@ -72,7 +72,7 @@ test('each step gets one current request, and the person one summary that the le
   await reply('DEV01', (await turn('DEV01'))[0], 'pass');
 
   const [accept] = await turn('PM01');
-  expect(accept.body).toMatch(/Five tries.*They approved these.*The step deploy \("Deploy it to staging."\)/s);
+  expect(accept.body).toMatch(/Five tries.*they approved these.*The step deploy \("Deploy it to staging."\)/s);
   await reply('PM01', accept, 'pass', 'Accounts lock after five tries.');
   const nextTurn = async () => (await team.command('collect', { batch: true }, 'PM01')).batch;
   await until(
