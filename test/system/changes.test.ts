@@ -99,6 +99,23 @@ test('when the change below is cancelled, the one on top sheds it, or waits for 
   expect(team.git('log', '--format=%s', tangled.branch)).toBe('Tangled\nFirst');
 });
 
+test('only the builder is asked to bring a change up to date, and a later step is told that it was', async () => {
+  const steps = ['build', 'review'].map((id) => ({ id, role: 'DEV01' }));
+  const team = await start([], { config: { workflows: { reviewed: { steps } } } });
+  const change = await team.ask('Grow', { workflow: 'reviewed' });
+  await team.build('build: Grow', { 'b.txt': 'b' });
+  await team.build('review: Grow', {});
+  await team.becomes(change, 'ready');
+  team.git('commit', '-qm', 'Move the base', '--allow-empty');
+
+  await team.command('revise', { change: change.id, update: true });
+
+  expect((await team.build('build: Grow', {})).ticket.body).toContain('Make both changes hold');
+  const { body } = (await team.given('review: Grow')).ticket;
+  expect(body).toContain('An earlier step has brought the change up to date');
+  expect(body).not.toContain('Make both changes hold');
+});
+
 test('revise takes up a change that is under way, has failed or is cancelled, with the work so far', async () => {
   const team = await start('test -f good', { config: { limits: { rounds: 1 } } });
   const change = await team.ask('Grow');

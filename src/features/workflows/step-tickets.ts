@@ -18,6 +18,8 @@ import { repliesBehind } from './run-progress.ts';
 const OWN_APPROVAL =
   "This step needs the person's approval. It is delivered only once they have given it, so if it is your task, you have their approval for what this ticket says, and for nothing beyond it.";
 
+const UPDATED = 'An earlier step has brought the change up to date with other work. The request is the same.';
+
 /** A step's ticket: the request, and links to what the step needs. Nothing more, so that each context stays small. */
 export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket {
   const { request, workflow, progress } = run;
@@ -28,6 +30,8 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
   const text = textOf(request);
   const amendments = amendmentsTo(request, state);
   const latest = state.history.of(WorkflowHistory).revisions.get(request.id)?.at(-1);
+  const update = latest?.update && latest.round === progress.round - 1 ? latest : undefined;
+  const isUpdater = update?.steps.includes(step.id);
   // A rejection's reason is among the amendments.
   const findings = progress.findings.map((it) => (it.outcome === 'rejected' ? { ...it, text: undefined } : it));
   const asker = isSystem(ticket.from) ? 'This was asked for' : `${nameOf(ticket.from)} asked for this`;
@@ -35,7 +39,8 @@ export function stepTicket(run: Run, step: Step, state: PlanInput): SystemTicket
     // As a quote, its own headings stay inside this section.
     ['Request', `${asker}${amendments ? ', before the amendments below' : ''}:\n\n${quote(text || ticket.title)}`],
     ['Amendments to the request', amendments],
-    ['Bring it up to date', latest?.update && latest.round === progress.round - 1 ? quote(latest.text) : ''],
+    ['Bring it up to date', update && isUpdater ? quote(update.text) : ''],
+    ['Why this step runs again', update && !isUpdater ? UPDATED : ''],
     ['Read first', reads.map((conclusion) => describeStep(conclusion, state)).join('\n')],
     ['Why the work came back', findings.map((conclusion) => describeStep(conclusion, state)).join('\n')],
     ['Approved by the person', approvals(run, step, state)],
