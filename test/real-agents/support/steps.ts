@@ -17,7 +17,8 @@ export const BASICS: Steps = {
       await heldFor(task, 'asking');
       await reads('trust', 'asking');
       expect(pane.text()).toMatch(/trust|remember this folder/i);
-      await press(...(agent === 'claude' ? ['\x1b[B'] : []), '\r');
+      // Claude's first choice is to leave, and Copilot's lasts only until its next start.
+      await press(...(agent === 'claude' || agent === 'copilot' ? ['\x1b[B'] : []), '\r');
     }
     await finished(task);
     expect(turnsOf(task)[0].context).toContain(OWN_INSTRUCTIONS);
