@@ -1,6 +1,6 @@
 import { UserError } from '../support/errors.ts';
 import { type Repository, scope } from './repository.ts';
-import { git, withEnv } from './run.ts';
+import { git, type Place, withEnv } from './run.ts';
 import type { Change } from './trees.ts';
 
 /** What happened to one file. */
@@ -80,8 +80,7 @@ function requireWithin(what: 'files' | 'lines' | 'characters', count: number): v
     throw new DiffTooLarge(`The diff has ${found} ${what}, and at most ${most} are shown.`);
 }
 
-/** A file's text. Null for a submodule's commit, and past the limit. */
-export async function blobText(repository: Repository, blob: string): Promise<string | null> {
-  const [, type, size] = (await git(repository, ['cat-file', '--batch-check'], { input: `${blob}\n` })).split(' ');
-  return type === 'blob' && Number(size) <= DIFF_LIMITS.fileBytes ? git(repository, ['cat-file', 'blob', blob]) : null;
+/** A file's text. Null if git has none, as for a submodule's commit, and past the limit. */
+export function blobText(place: Place, blob: string): Promise<string | null> {
+  return git(place, ['cat-file', 'blob', blob], { maxBytes: DIFF_LIMITS.fileBytes }).catch(() => null);
 }

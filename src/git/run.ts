@@ -15,6 +15,8 @@ export interface RunOptions {
   hooks?: boolean;
   /** `latin1` keeps every byte of a name that is not UTF-8. */
   encoding?: 'utf8' | 'latin1';
+  /** Git is ended, and has failed, once it has printed more than this. */
+  maxBytes?: number;
 }
 
 /** A hook or an alias that starts us sets these, and they would aim git at another repository or index. */
@@ -45,7 +47,7 @@ function withoutGitVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 export async function runGit(
   { top, env }: Place,
   args: string[],
-  { input, accept = [], hooks = false, encoding = 'utf8' }: RunOptions = {},
+  { input, accept = [], hooks = false, encoding = 'utf8', maxBytes }: RunOptions = {},
 ): Promise<{ output: string; code: number; warned: boolean }> {
   const settings = [
     ...SETTINGS,
@@ -60,6 +62,7 @@ export async function runGit(
     extendEnv: false,
     ...(input === undefined ? { stdin: 'ignore' } : { input }),
     encoding: 'buffer',
+    ...(maxBytes && { maxBuffer: maxBytes }),
     stripFinalNewline: false,
     timeout: TIME_LIMIT_MS,
     reject: false,

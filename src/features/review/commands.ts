@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { Source } from '../../api/review.ts';
 import { blobText } from '../../git/file-diffs.ts';
 import { defineCommand } from '../../team/command.ts';
-import { repositoryOf } from '../../team/repository.ts';
 import { editDraft } from './drafts.ts';
 import { gatherReview } from './gather.ts';
 import { highlight } from './highlight.ts';
@@ -33,7 +32,7 @@ export const reviewSource = defineCommand({
   hidden: true,
   input: z.object({ path: z.string().describe('its name, which tells its language'), blob: objectId }),
   async run({ path, blob }, { project }): Promise<Source> {
-    const text = await blobText(await repositoryOf(project), blob);
+    const text = await blobText({ top: project.root }, blob);
     return text === null ? { lines: [], syntax: [] } : { lines: text.split('\n'), syntax: highlight(text, path) };
   },
 });

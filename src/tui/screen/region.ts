@@ -1,4 +1,4 @@
-import { styledCharsFromTokens, tokenize } from '@alcalzone/ansi-tokenize';
+import { type AnsiCode, reduceAnsiCodesIncremental, tokenize } from '@alcalzone/ansi-tokenize';
 import { renderToString } from 'ink';
 import { createElement, type FunctionComponent, type ReactElement } from 'react';
 import stringWidth from 'string-width';
@@ -6,6 +6,7 @@ import { pushCell, type Row } from '../../terminal/cells.ts';
 
 const SGR = /^\x1b\[([\d;]+)m$/;
 const CONTROL = /[\x00-\x1f\x7f-\x9f]/;
+const NARROW = /^[ -~\u2500-\u257f]$/;
 
 /** Has Ink draw an element, and returns cells. Only text and colours survive, so no other sequence can get out. */
 export function draw(element: ReactElement, columns: number): Row[] {
@@ -43,10 +44,21 @@ export class Regions {
 /** A line of styled text as cells. */
 export function rowOf(line: string): Row {
   const row: Row = [];
-  for (const { value, styles } of styledCharsFromTokens(tokenize(line))) {
-    const width = stringWidth(value);
-    const style = styles.flatMap(({ code }) => SGR.exec(code)?.[1] ?? []).join(';');
-    if (width > 0 && !CONTROL.test(value)) pushCell(row, value, style, Math.min(width, 2));
+  let codes: AnsiCode[] = [];
+  let style = '';
+  for (const token of tokenize(line)) {
+    if (token.type === 'ansi') {
+      codes = reduceAnsiCodesIncremental(codes, [token]);
+      style = codes.flatMap(({ code }) => SGR.exec(code)?.[1] ?? []).join(';');
+    } else if (token.type === 'char' && !CONTROL.test(token.value)) {
+      const width = widthOf(token.value);
+      if (width > 0) pushCell(row, token.value, style, Math.min(width, 2));
+    }
   }
   return row;
+}
+
+/** Measuring a character is slow, and nearly all on the screen are letters and lines. */
+function widthOf(character: string): number {
+  return NARROW.test(character) ? 1 : stringWidth(character);
 }
