@@ -3,7 +3,7 @@ import type { Snapshot } from './snapshot.ts';
 import type { TicketSummary } from './tickets.ts';
 
 /** Up to this many tickets, sending them all costs less than a frame. */
-export const FEW_TICKETS = 200;
+const FEW_TICKETS = 200;
 
 /** What turns one snapshot into the next, or null if they are the same. */
 export function changesBetween(before: Snapshot, after: Snapshot): Snapshot | null {

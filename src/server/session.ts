@@ -8,13 +8,14 @@ import { requireCommand } from '../commands/table.ts';
 import { installedAt, version } from '../support/install.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { statusOf } from '../team/status.ts';
-import { serveSnapshots } from './snapshots.ts';
+import { type Snapshots, serveSnapshots } from './snapshots.ts';
 
 /** Answers one client for as long as it is connected. */
 export function openSession(team: LiveTeam, socket: Socket, stop: () => void): void {
   const rpc = new Connection(socket);
   const guard = new ReadOnlyGuard(rpc);
   const self = { protocol: contract.PROTOCOL, version, installedAt, pid: process.pid, host: process.ppid };
+  let snapshots: Snapshots | undefined;
   rpc.onRequest(contract.hello, () => self);
   rpc.onRequest(contract.status, () => statusOf(team.refresh(), team.features));
   rpc.onRequest(contract.inboxSize, () => statusOf(team.store.getState(), team.features).inbox.length);
@@ -22,12 +23,12 @@ export function openSession(team: LiveTeam, socket: Socket, stop: () => void): v
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
   rpc.onRequest(contract.command, (call) => {
     const command = requireCommand(call.name);
-    const run = (): Promise<unknown> => executeLive(command, call, team);
+    // A client that acts on the answer must know of the tickets that it names.
+    const run = (): Promise<unknown> => executeLive(command, call, team).finally(() => snapshots?.flush());
     return command.readOnly ? run() : guard.change(run);
   });
-  rpc.onRequest(contract.attach, () => ({
-    snapshot: serveSnapshots(team, rpc, socket),
-    keys: team.store.getState().project.config.keys,
-    commands: commandSummaries(),
-  }));
+  rpc.onRequest(contract.attach, () => {
+    snapshots = serveSnapshots(team, rpc, socket);
+    return { snapshot: snapshots.first, keys: team.store.getState().project.config.keys, commands: commandSummaries() };
+  });
 }
