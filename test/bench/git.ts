@@ -1,4 +1,4 @@
-// What a checkpoint costs in a large repository, and whether typing waits for it. See docs/git.md.
+// What a checkpoint costs in a large repository, and whether typing waits for it. See docs/performance.md.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
