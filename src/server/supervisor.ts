@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
@@ -195,7 +196,10 @@ export class Supervisor {
     }
     const launch = await launchFor(this.#team, runner);
     signal.throwIfAborted();
-    await this.pane.start(launch);
+    // Journaled first, or an agent whose host dies as it starts could never be found again.
+    const tag = randomUUID();
+    this.#team.record({ type: 'launching', role: runner.role.id, mark: tag });
+    await this.pane.start({ ...launch, program: { ...launch.program, tag } });
   }
 
   #onFailure(error: unknown): void {

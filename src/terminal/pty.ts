@@ -14,6 +14,8 @@ export interface Program {
   command: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** Its process tag, if that must be known before it starts. */
+  tag?: string;
 }
 
 export interface PtyListener {
@@ -32,12 +34,13 @@ export class MissingProgram extends UserError {}
 
 /** A program on a pseudo-terminal. All of node-pty's traps are handled here. */
 export class Pty {
-  readonly tag: string = randomUUID();
+  readonly tag: string;
   readonly #pty: UnixPty;
   readonly #input = new InputQueue((bytes) => (this.#open ? writeSync(this.#pty.fd, bytes) : bytes.length));
   #running = true;
 
-  constructor({ command, cwd, env }: Program, cols: number, rows: number, listener: PtyListener) {
+  constructor({ command, cwd, env, tag = randomUUID() }: Program, cols: number, rows: number, listener: PtyListener) {
+    this.tag = tag;
     const [name = '', ...args] = command;
     // node-pty reports a missing program only as exit code 1.
     const file = which.sync(name.includes('/') ? resolve(cwd, name) : name, { path: env.PATH, nothrow: true });

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { isRunning } from '../../src/terminal/processes.ts';
 
 /** Judges a run by what the agents logged and the files show, and by nothing that the server says. */
@@ -26,10 +27,19 @@ export function tally(tasks: { id: string }[], logs, files: string[]) {
     misrouted: where((got, id) => distinct(got, 'role') > 1 || !got[0].role.startsWith(id.split('-to-')[1])),
     dialogsAnswered: events.filter((event) => 'dialogKey' in event),
     draftsSent: prompts.filter(({ prompt, byPerson }) => prompt.includes('§') && (!byPerson || /[^§]/.test(prompt))),
-    processesLeft: events.flatMap(({ started, daemon }) => started ?? daemon ?? []).filter(isRunning),
+    processesLeft: events.flatMap(({ started, daemon }) => started ?? daemon ?? []).filter(isOurs),
     agentBugs: events.filter(({ bug }) => bug),
   };
   const faults: Record<string, number> = { tasks: tasks.length, delivered: arrivals.size };
   for (const { fault } of events) if (fault) faults[fault] = (faults[fault] ?? 0) + 1;
   return { harm, faults };
+}
+
+/** In a long run, the id of a process that has ended is given to another. */
+function isOurs(pid: number) {
+  try {
+    return isRunning(pid) && readFileSync(`/proc/${pid}/environ`, 'latin1').includes('FAULT_SEED=');
+  } catch {
+    return isRunning(pid);
+  }
 }

@@ -1,4 +1,5 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { isRunning } from '../../src/terminal/processes.ts';
@@ -42,6 +43,22 @@ test('after the host is killed the task in hand is resumed, and one written mean
     ['Resuming', '001'],
     ['Read', '002'],
   ]);
+});
+
+test('what an agent started is ended even if its host died before the launch was journaled', async () => {
+  const team = await startTeam({ roles: ['PM01'] });
+  await team.role('PM01').order({ daemon: true });
+  await expect.poll(() => team.role('PM01').values('daemon')).toHaveLength(1);
+  const [daemon] = team.role('PM01').values('daemon');
+  await team.killHost();
+  const earlier = team.journal().filter(({ type }) => type !== 'launched');
+  const text = earlier.map((line) => `${JSON.stringify(line)}\n`).join('');
+  writeFileSync(join(team.root, 'ai_team/patrol_logs/journal.jsonl'), text);
+  expect(isRunning(daemon)).toBe(true);
+
+  await team.json('up');
+
+  expect(isRunning(daemon)).toBe(false);
 });
 
 test('a missing program stops only its own pane, and says why', async () => {

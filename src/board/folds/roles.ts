@@ -38,6 +38,8 @@ export class RoleHistory {
   /** A conversation belongs to a folder, so a role that moves between checkout and worktree leaves one in each. */
   private readonly leftBehind = new Map<string, Conversation | undefined>();
   private readonly switches = new Map<string, AgentChoice & { configured: AgentChoice }>();
+  /** The processes that have been asked for, and of which the host has yet to tell. */
+  private readonly launching = new Map<string, { tag: string; root?: string }>();
   private root: string | undefined;
 
   apply(line: JournalLine): void {
@@ -51,7 +53,8 @@ export class RoleHistory {
 
   /** The process tags of what may still run for this project. A copy of one has its journal, but not its processes. */
   leftoversIn(root: string): string[] {
-    return [...this.processes.values()].filter((it) => it.root === root).map(({ tag }) => tag);
+    const all = [...this.processes.values(), ...this.launching.values()];
+    return all.filter((it) => it.root === root).map(({ tag }) => tag);
   }
 
   /** A role as it is played now, after any `switch` or move. Its `args` are for the agent that the config names. */
@@ -91,7 +94,8 @@ export class RoleHistory {
 
   #applyProcesses(line: JournalLine): void {
     if (line.type === 'up') this.root = line.root;
-    else if (line.type === 'down') this.processes.clear();
+    else if (line.type === 'down') for (const tags of [this.processes, this.launching]) tags.clear();
+    else if (line.type === 'launching') this.launching.set(line.role, { tag: line.mark, root: this.root });
     else if (line.type === 'switched') this.switches.set(line.role, line);
     else if (line.type === 'restarted') {
       const earlier = this.conversations.get(line.conversation ?? '');
@@ -106,6 +110,7 @@ export class RoleHistory {
     } else if (line.type === 'launched') {
       const { role, agent, model, folder, mark, conversation: id } = line;
       this.processes.set(role, { tag: mark, exited: false, root: this.root });
+      this.launching.delete(role);
       this.outdated.delete(role);
       if (!id) return;
       const conversation = { id, role, agent, model, folder };

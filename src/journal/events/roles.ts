@@ -15,6 +15,7 @@ export type RoleEvent =
   | { type: 'up'; pid: number; version: string; root?: string }
   | { type: 'down' }
   /** `mark` is the process tag, which is in the environment of the process and of all that it starts. */
+  | { type: 'launching'; role: string; mark: string }
   | ({
       type: 'launched';
       role: string;
