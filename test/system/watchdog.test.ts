@@ -11,7 +11,7 @@ test('a role that sits on its task is reminded, then the person is told; the lea
   const screen = await team.attach();
   await team.role('QA01').order({ set: { stayWorking: true } });
   const [first, second] = ['Throttle logins', 'Log lockouts'].map((title) => team.drop('ADMIN', 'DEV01', title));
-  team.drop('ADMIN', 'PM01', 'Plan the week');
+  const plan = team.drop('ADMIN', 'PM01', 'Plan the week');
   team.drop('ADMIN', 'QA01', 'Run everything');
 
   await team.role('DEV01').waitForPrompt(second.file);
@@ -25,6 +25,9 @@ test('a role that sits on its task is reminded, then the person is told; the lea
         expect.stringMatching(/^QA01 .* stalled/),
       ]),
     );
+  expect((await team.status()).inbox).toContainEqual(
+    expect.objectContaining({ kind: 'notice', role: 'PM01', ticket: plan.id, blocking: true }),
+  );
   expect([verbs(team.role('PM01')), team.role('QA01').values('key')]).toEqual([['Read'], []]);
   await expect.poll(screen.raw).toMatch(/\x1b\]9;agentteam shop: DEV01 has not answered 001[^\x07]*\x07/);
 

@@ -54,7 +54,8 @@ function concernAbout(role: RoleView, input: TeamState): Concern | null {
   if (role.draft || role.delivering || !askedThePerson(role, input)) return null;
   const text = `${id} ended its turn without writing a ticket. It has probably asked you something.`;
   const at = Math.max(since, role.personsTurnAt ?? 0) + away;
-  return { key: `asked:${id}:${role.personsTurnAt}`, text, at };
+  // Its task gets no reminder, so this notice is all that says why it stands still.
+  return { key: `asked:${id}:${role.personsTurnAt}`, text, ticket: currentTasks(input).get(id)?.id, at };
 }
 
 /** A draft keeps out new tickets, and also the reminders and retries for the task in hand. */

@@ -57,7 +57,7 @@ function itemView(item: InboxItem, state: PageState): Html {
 }
 
 function placeOf({ kind, ticket, role }: InboxItem): Place | null {
-  if (role && (isAtPane({ kind }) || (kind === 'notice' && !ticket))) return { role };
+  if (role && (isAtPane({ kind }) || kind === 'notice')) return { role };
   return ticket ? { ticket, tab: ['approval', 'ready', 'stuck'].includes(kind) ? 'changes' : undefined } : null;
 }
 
