@@ -23,7 +23,10 @@ export function currentTasks({ board, history }: Pick<PlanInput, 'board' | 'hist
 function waitsOnChildren(task: Entry, holder: string, history: History): boolean {
   const unheard = (reply: Entry): boolean =>
     reaches(reply.ticket.to, holder) && !hasReceived(history, reply, holder) && startsTurn(reply, holder, history);
-  return task.children.some(
-    (child) => reaches(child.ticket.from, holder) && (isUnfinished(child) || child.replies.some(unheard)),
+  return task.children.some((child) =>
+    // While a repair waits, so does the task that it is part of.
+    child.continues === task.id
+      ? isUnfinished(child) && waitsOnChildren(child, holder, history)
+      : reaches(child.ticket.from, holder) && (isUnfinished(child) || child.replies.some(unheard)),
   );
 }

@@ -43,6 +43,27 @@ describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
   });
 });
 
+test('a role whose repair waits for the person takes its next task, and then goes back to the repair', async () => {
+  const team = await start('worktree');
+  team.edit('DEV01', { 'code.txt': 'broken\n' });
+  team.go();
+  const repair = await team.handed('Repair 001');
+  const question = await team.command('send', { role: 'ADMIN', title: 'Which colour?', parent: repair.id }, 'DEV01');
+  const next = team.drop('PM01', 'DEV01', 'Log lockouts');
+  await team.handed('Log lockouts');
+  expect(team.read('code.txt', 'DEV01')).toBe('old\n');
+  team.edit('DEV01', { 'code.txt': 'good\n' });
+  team.answer(next);
+  await team.reaches(next, 'done');
+
+  const answer = await team.command('reply', { ticket: question.id, verdict: 'pass', body: 'Blue' });
+  await team.role('DEV01').waitForPrompt(answer.id);
+  expect(team.read('code.txt', 'DEV01')).toBe('broken\n');
+  team.edit('DEV01', { 'code.txt': 'good\n' });
+  team.answer(repair);
+  await team.reaches(team.task, 'done');
+});
+
 test('an edit that no turn explains is checked too', async () => {
   const team = await start('shared');
   team.edit('DEV01', { 'code.txt': 'broken\n' });
