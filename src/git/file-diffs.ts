@@ -1,6 +1,6 @@
 import { UserError } from '../support/errors.ts';
 import { type Repository, scope } from './repository.ts';
-import { git, type Place, withEnv } from './run.ts';
+import { git, OutputTooLarge, type Place, withEnv } from './run.ts';
 import type { Change } from './trees.ts';
 
 /** What happened to one file. */
@@ -28,6 +28,7 @@ const STATUSES: Record<string, FileDiff['status']> = { A: 'added', D: 'deleted',
 const RAW = /:(\d+) (\d+) (\w+) (\w+) (?:R\d+\0([^\0]*)|(\w))\0([^\0]*)\0/gy;
 const COUNTS = /(\d+|-)\t(\d+|-)\t(?:\0[^\0]*\0)?[^\0]*\0/gy;
 const ABSENT = '000000';
+const BLOB_HEADING = 'blob\n';
 
 export class DiffTooLarge extends UserError {}
 
@@ -81,6 +82,14 @@ function requireWithin(what: 'files' | 'lines' | 'characters', count: number): v
 }
 
 /** A file's text. Null if git has none, as for a submodule's commit, and past the limit. */
-export function blobText(place: Place, blob: string): Promise<string | null> {
-  return git(place, ['cat-file', 'blob', blob], { maxBytes: DIFF_LIMITS.fileBytes }).catch(() => null);
+export async function blobText(place: Place, blob: string): Promise<string | null> {
+  // In a batch, an object that is missing is an answer and no failure.
+  const options = { input: blob, maxBytes: BLOB_HEADING.length + DIFF_LIMITS.fileBytes + 1 };
+  try {
+    const output = await git(place, ['cat-file', '--batch=%(objecttype)'], options);
+    return output.startsWith(BLOB_HEADING) ? output.slice(BLOB_HEADING.length).replace(/\n$/, '') : null;
+  } catch (error) {
+    if (error instanceof OutputTooLarge) return null;
+    throw error;
+  }
 }

@@ -15,7 +15,7 @@ export interface RunOptions {
   hooks?: boolean;
   /** `latin1` keeps every byte of a name that is not UTF-8. */
   encoding?: 'utf8' | 'latin1';
-  /** Git is ended, and has failed, once it has printed more than this. */
+  /** Git is ended with `OutputTooLarge` once it has printed more than this. */
   maxBytes?: number;
 }
 
@@ -39,6 +39,8 @@ const TIME_LIMIT_MS = 10 * 60_000;
 
 /** Git refused, or could not be run. The message has its own words. */
 export class GitError extends UserError {}
+
+export class OutputTooLarge extends GitError {}
 
 function withoutGitVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !MISLEADING.test(name)));
@@ -68,7 +70,8 @@ export async function runGit(
     reject: false,
   });
   const code = result.exitCode ?? -1;
-  if (!result.isMaxBuffer && (code === 0 || accept.includes(code))) {
+  if (result.isMaxBuffer) throw new OutputTooLarge(`git ${args[0]} failed: it printed more than can be read.`);
+  if (code === 0 || accept.includes(code)) {
     return { output: Buffer.from(result.stdout).toString(encoding), code, warned: result.stderr.length > 0 };
   }
   const said = Buffer.concat([result.stderr ?? new Uint8Array(), ...(hooks ? [result.stdout] : [])]).toString();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fileDiffs } from '../../src/git/file-diffs.ts';
+import { blobText, DIFF_LIMITS, fileDiffs } from '../../src/git/file-diffs.ts';
 import { changedWords, parseHunks } from '../../src/git/hunks.ts';
 import { openRepository } from '../../src/git/repository.ts';
 import { scratch, writeFiles } from '../support/scratch.ts';
@@ -60,4 +60,20 @@ test('changed words are marked in a line that was edited, and not in one that wa
   );
   const marked = hunk.lines.map((line) => changedWords(line).map((range) => line.text.slice(...range)));
   expect(marked).toEqual([['3'], [], ['= most'], []]);
+});
+
+test("a file's text is read up to the limit, and a failure of git does not pass for a file without text", async () => {
+  const top = scratch();
+  const largest = 'x'.repeat(DIFF_LIMITS.fileBytes);
+  writeFiles(top, { small: 'a\n\nb\n', empty: '', largest, larger: `${largest}x` });
+  const git = initRepository(top);
+  const textOf = (name) => blobText({ top }, git('rev-parse', name));
+
+  expect(await textOf('HEAD:small')).toBe('a\n\nb');
+  expect(await textOf('HEAD:empty')).toBe('');
+  expect(await textOf('HEAD:largest')).toHaveLength(largest.length);
+  expect(await textOf('HEAD:larger')).toBeNull();
+  expect(await textOf('HEAD')).toBeNull();
+  expect(await textOf('1'.repeat(40))).toBeNull();
+  await expect(blobText({ top: scratch() }, git('rev-parse', 'HEAD:small'))).rejects.toThrow('not a git repository');
 });
