@@ -23,7 +23,7 @@ export function openSession(team: LiveTeam, socket: Socket, stop: () => void): v
   rpc.onRequest(contract.waiting, () => Object.fromEntries(team.refresh().waiting));
   rpc.onRequest(contract.command, (call) => {
     const command = requireCommand(call.name);
-    // A client that acts on the answer must know of the tickets that it names.
+    // A client may act on the answer, so the snapshot that waits for its turn goes out first.
     const run = (): Promise<unknown> => executeLive(command, call, team).finally(() => snapshots?.flush());
     return command.readOnly ? run() : guard.change(run);
   });

@@ -8,7 +8,7 @@ import { snapshotOf } from '../team/status.ts';
 
 /** After a snapshot, this many times its cost passes before the next, so that a large board cannot hold up routing. */
 const REST = 10;
-/** One ticket takes a dozen rounds. Drawing each would take the processor from the person's keys. */
+/** One ticket takes many rounds. Drawing each would take the processor from the person's keys. */
 const SHORTEST_REST_MS = 150;
 const LONGEST_REST_MS = 500;
 
