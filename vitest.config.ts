@@ -2,6 +2,12 @@ import { defineConfig } from 'vitest/config';
 
 // Tests wait on conditions. These limits only end one that hangs, so they allow for a slow, busy machine.
 const patience = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { timeout: 40_000, interval: 25 } } };
+// Three real CLIs share two cores, and one wait can span a CLI's start and a whole turn.
+const realAgentsPatience = {
+  testTimeout: 300_000,
+  expect: { poll: { timeout: 120_000, interval: 25 } },
+  env: { TEST_WAIT_MS: '120000' },
+};
 
 export default defineConfig({
   test: {
@@ -17,7 +23,7 @@ export default defineConfig({
           exclude: ['test/{real-agents,install,system}/**'],
         },
       },
-      { test: { ...patience, name: 'agents', include: ['test/real-agents/*.test.ts'] } },
+      { test: { ...patience, ...realAgentsPatience, name: 'agents', include: ['test/real-agents/*.test.ts'] } },
       { test: { ...patience, name: 'install', include: ['test/install/*.test.ts'], testTimeout: 300_000 } },
       { test: { ...patience, name: 'system', include: ['test/system/*.test.ts'] } },
     ],

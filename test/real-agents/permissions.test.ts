@@ -20,7 +20,6 @@ const REPORT = '## Done\n\n- `a > b` costs $5 | "less" && more\n\n## Tests\nAll 
 
 test.for(BUILT_IN_AGENTS)(
   '%s sends and replies with no dialog at each level of permission, and keeps the settings of its user',
-  { timeout: 300_000 },
   async (agent) => {
     const roles = {
       INHERIT: { permissions: 'inherit', model: MODELS[agent] },

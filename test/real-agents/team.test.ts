@@ -32,7 +32,7 @@ test('a request typed to the lead goes down a team of all four CLIs, and the ans
   screen.press('Enter');
 
   const lastRead = () => team.model.turns.findLast(({ role }) => role === 'PM01')?.results.join();
-  await expect.poll(lastRead, { timeout: 120_000 }).toContain('trail:PM01:DEV01:QA01:OPS01:QA01:DEV01');
+  await expect.poll(lastRead).toContain('trail:PM01:DEV01:QA01:OPS01:QA01:DEV01');
   await screen.waitFor('✓ 001 Throttle logins');
   expect(readFileSync(join(team.root, 'OPS01.txt'), 'utf8')).toBe('trail:PM01:DEV01:QA01:OPS01\n');
   expect(Object.fromEntries(team.model.turns.map(({ role, agent }) => [role, agent]))).toEqual(ROLES);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const TIMEOUT_MS = 40_000;
+const TIMEOUT_MS = Number(process.env.TEST_WAIT_MS ?? 40_000);
 
 /** Waits until `probe` gives something truthy, and returns it. `describe` explains a timeout. */
 export async function until<T>(probe: () => T | Promise<T>, describe: () => string, interval = 20) {

@@ -166,7 +166,7 @@ export const HISTORY: Steps = {
     const task = send('Say something', (turn) => nextOf(turn, [replyTo(turn), { say: 'Mind the gap.' }]));
     await finished(task);
     const lastSaid = async () => (await team.command('capture', { role: ROLE, history: true })).messages.slice(-4);
-    await expect.poll(lastSaid, { timeout: 10_000 }).toEqual([
+    await expect.poll(lastSaid).toEqual([
       { kind: 'prompt', text: expect.stringContaining(task.file) },
       { kind: 'call', text: expect.stringContaining('agentteam reply') },
       { kind: 'output', text: expect.stringContaining(`${ROLE}-to-ADMIN.md`) },
