@@ -23,14 +23,18 @@ export interface PromptRequest {
 
 /** The line that is typed for tickets. It never holds their own text, only where to find it and what is wanted. */
 export function promptFor({ entries, role, resuming, cwd, roleFile }: PromptRequest): string {
-  const briefs = roleFile ? [` as the role in ${relative(cwd, roleFile)}`, ' as agentteam brief says'] : [''];
+  const briefs = roleFile
+    ? [...namesOf([roleFile], cwd).map((file) => ` as the role in ${file}`), ' as agentteam brief says']
+    : [''];
   const tails = (texts: string[]): string[] => briefs.flatMap((brief) => texts.map((text) => `${brief} ${text}`));
   const verb = resuming ? 'Resuming, read' : 'Read';
   const [only] = entries;
   if (only && entries.length === 1) return firstThatFits(verb, only, cwd, tails(endings(only, role)));
 
-  const files = entries.map(({ ticket }) => relative(cwd, ticket.path)).join(' then ');
-  const named = tails(sharedEndings(entries, role)).map((tail) => `${verb} ${files}${tail} `);
+  const paths = entries.map(({ ticket }) => ticket.path);
+  const named = namesOf(paths, cwd).flatMap((files) =>
+    tails(sharedEndings(entries, role)).map((tail) => `${verb} ${files}${tail} `),
+  );
   const batch = `${verb} the output of agentteam batch ${batchId(entries)}`;
   const listed = tails([`which is ${entries.length} tickets in order, and do what it says for each`, 'and act on it']);
   return [...named, ...listed.map((tail) => `${batch}${tail} `)].find(isTypable) ?? `${batch} `;
@@ -57,10 +61,16 @@ export function stopPrompt(task: Entry): string {
 }
 
 function firstThatFits(verb: string, entry: Entry, cwd: string, tails: string[]): string {
-  const sources = [relative(cwd, entry.ticket.path), `the output of agentteam show ${shortForm(entry)}`];
+  const sources = [...namesOf([entry.ticket.path], cwd), `the output of agentteam show ${shortForm(entry)}`];
   // Without the closing space, a last word such as a path can open a menu that takes the Enter.
   const wordings = sources.flatMap((source) => tails.map((tail) => `${verb} ${source}${tail} `));
   return wordings.find(isTypable) ?? `${verb} your newest ticket, which agentteam tickets lists `;
+}
+
+/** The ways to name these files in a sentence: none if a path has a space, since nothing would show where it begins. */
+function namesOf(paths: string[], cwd: string): string[] {
+  const names = paths.map((path) => relative(cwd, path));
+  return names.some((name) => name.includes(' ')) ? [] : [names.join(' then ')];
 }
 
 function isTypable(prompt: string): boolean {

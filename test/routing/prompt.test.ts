@@ -49,3 +49,14 @@ test('a note on a cancelled task does not tell the role to go on with its work',
   const request = { entries: [given.entry(note)], role: 'DEV01', resuming: false, cwd: '/', roleFile: null };
   expect(promptFor(request)).toMatch(/ but do not go on with 20260105-001, which was called off $/);
 });
+
+test('a path with a space in it is not named, since a reader could not tell where it begins', () => {
+  const { board } = planInput({ tickets: { '001-PM01-to-DEV01': '# Throttle' } });
+  const entries = [...board.values()].map((entry) => ({
+    ...entry,
+    ticket: { ...entry.ticket, path: `/tea shop/${entry.id}.md` },
+  }));
+  const request = { entries, role: 'DEV01', resuming: false, cwd: '/', roleFile: '/tea shop/role.md' };
+  expect(promptFor(request)).toMatch(/^Read the output of agentteam show 20260105-001 as agentteam brief says /);
+  expect(promptFor({ ...request, cwd: '/tea shop' })).toMatch(/^Read TASK-\S+\.md as the role in role\.md /);
+});
