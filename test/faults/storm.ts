@@ -15,6 +15,7 @@ import { tally } from './tally.ts';
 
 const ROLES = ['DEV01', 'DEV02', 'DEV03', 'DEV04', 'QA01', 'QA02', 'QA03', 'OPS01'];
 const OPEN_AT_ONCE = 40;
+const MOST_UNREAD = 20;
 const TICKETS_PER_KILL = 15;
 /** The host's end takes the server with it. Any of them may come first. */
 const VICTIMS = ['server', 'host', 'server'];
@@ -88,7 +89,7 @@ export async function storm({ tickets, seed, command = AGENTTEAM, enough = null 
   };
 }
 
-/** Someone who closes dialogs, restarts what has stopped, and leaves half-typed text lying in panes. */
+/** Someone who closes dialogs, restarts what has stopped, reads replies, and leaves half-typed text lying in panes. */
 function startPerson(team, random) {
   let stopped = false;
   let client = null;
@@ -113,7 +114,8 @@ function startPerson(team, random) {
       host = await connectHost(team.root);
       await host.rpc.sendRequest(watch);
     }
-    const { roles } = await client.rpc.sendRequest(contract.status);
+    const { roles, inbox } = await client.rpc.sendRequest(contract.status);
+    if (inbox.length >= MOST_UNREAD) await team.command('mark-read', { all: true });
     for (const { id, state } of roles) {
       if (state === 'exited') await team.command('restart', { role: id });
       else if (state === 'asking') await press(id, '¶');

@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import type { Board, Entry } from '../../board/entry.ts';
 import { requireTicket } from '../../board/lookup.ts';
 import { hasReceived } from '../../board/unread.ts';
+import { UsageError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
@@ -10,12 +12,15 @@ export const markRead = defineCommand({
   summary: 'Mark a ticket to you, or the replies to one of yours, as read',
   where: 'server',
   personOnly: true,
-  input: z.object({ ticket: ticketArgument }),
+  input: z.object({
+    ticket: ticketArgument.optional(),
+    all: z.boolean().default(false).describe('every reply and note to you. A question stays until it is answered'),
+  }),
   positional: ['ticket'],
-  run({ ticket: reference }, { team, records }) {
+  run({ ticket: reference, all }, { team, records }) {
+    if (all === (reference !== undefined)) throw new UsageError('Name one ticket, or give --all.');
     const { board, history } = records();
-    const entry = requireTicket(board, reference);
-    const tickets = [entry, ...entry.replies]
+    const tickets = (reference === undefined ? allMessages(board) : withReplies(requireTicket(board, reference)))
       .filter((it) => isPerson(it.ticket.to) && !hasReceived(history, it, ADMIN))
       .map(({ id, ticket }) => ({ id, digest: ticket.digest }));
     if (tickets.length > 0) team.record({ type: 'delivered', role: ADMIN, tickets, receipt: 'read' });
@@ -23,3 +28,12 @@ export const markRead = defineCommand({
   },
   print: ({ read }) => (read.length > 0 ? `Marked as read: ${read.join(', ')}` : 'Nothing there was unread.'),
 });
+
+/** One that has not settled is not in the inbox yet, so the person cannot have meant it. */
+function allMessages(board: Board): Entry[] {
+  return [...board.values()].filter(({ kind, settled }) => kind !== 'task' && settled);
+}
+
+function withReplies(entry: Entry): Entry[] {
+  return [entry, ...entry.replies];
+}
