@@ -137,7 +137,9 @@ function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
       blocking: true,
     };
   const outcome = runEndedBy(entry)?.verdict ?? verdict;
-  const about = { detail: wordsIn(entry), role, blocking: false };
+  // A run's outcome goes on to list its steps and quote their output, which is unreadable on one line.
+  const [firstParagraph = ''] = bodyOf(entry).split('\n\n');
+  const about = { detail: runEndedBy(entry) ? firstParagraph : wordsIn(entry), role, blocking: false };
   if (role && entry.kind === 'reply' && isCalledOff(replyTo)) {
     return { ...about, kind: 'message', title: `${role} replied to ${work}, which was called off` };
   }

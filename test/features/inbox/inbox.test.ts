@@ -37,3 +37,30 @@ test('a late reply to a cancelled task does not say that it is done', async () =
   const titles = async () => (await team.status()).inbox.map(({ title }) => title);
   await expect.poll(titles, { timeout: 20_000 }).toEqual(['PM01 replied to Deploy, which was called off']);
 });
+
+test('mark-read --all clears replies and notes, and leaves what waits for an answer', async () => {
+  const team = await startTeam({ roles: ['DEV01', 'DEV02', 'DEV03'] });
+  for (const [role, verdict] of Object.entries({ DEV01: 'pass', DEV02: 'fail', DEV03: 'question' })) {
+    const task = team.drop('ADMIN', role, 'Deploy');
+    await team.waitForReceipt(task);
+    team.answer(task, verdict);
+  }
+  team.drop('DEV01', 'ADMIN', 'The disk is nearly full', 'type: note');
+  team.drop('DEV01', 'ADMIN', 'Buy a disk');
+  const kinds = async () => (await team.status()).inbox.map(({ kind }) => kind);
+  await expect.poll(kinds).toEqual(['question', 'task', 'failed', 'message', 'message']);
+
+  for (const args of [[], ['001', '--all']])
+    expect((await team.cli(['mark-read', ...args])).stderr).toContain('Name one ticket, or give --all.');
+  await team.json('mark-read', '--all');
+  await expect.poll(kinds).toEqual(['question', 'task']);
+});
+
+test("a failed change gives its reason, without its check's output", async () => {
+  const roles = { DEV01: { check: 'echo broken; false' } };
+  const team = await startBuilders({ roles, config: { isolation: 'worktree', limits: { rounds: 1 } } });
+  await team.ask('Reword');
+  await team.build('Reword', { 'a.txt': 'a\n' });
+  const items = async () => (await team.status()).inbox.map(({ title, detail }) => [title, detail]);
+  await expect.poll(items).toEqual([['Reword has failed', 'The step build failed its check `echo broken; false`.']]);
+});
