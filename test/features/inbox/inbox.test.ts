@@ -57,10 +57,10 @@ test('mark-read --all clears replies and notes, and leaves what waits for an ans
 });
 
 test("a failed change gives its reason, without its check's output", async () => {
-  const roles = { DEV01: { check: 'echo broken; false' } };
+  const roles = { DEV01: { check: 'test ! -e a.txt' } };
   const team = await startBuilders({ roles, config: { isolation: 'worktree', limits: { rounds: 1 } } });
   await team.ask('Reword');
   await team.build('Reword', { 'a.txt': 'a\n' });
   const items = async () => (await team.status()).inbox.map(({ title, detail }) => [title, detail]);
-  await expect.poll(items).toEqual([['Reword has failed', 'The step build failed its check `echo broken; false`.']]);
+  await expect.poll(items).toEqual([['Reword has failed', 'The step build failed its check `test ! -e a.txt`.']]);
 });
