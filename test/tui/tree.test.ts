@@ -129,3 +129,14 @@ test('Markdown is rendered, and its control characters are not obeyed', () => {
     '␛[2J',
   ]);
 });
+
+test('changes that the lead started in one turn each have a row, as does a task that it sent beside them', () => {
+  const [first, second, task] = ['001-PM01-to-SYSTEM', '002-PM01-to-SYSTEM', '003-PM01-to-QA01'];
+  const given = planInput({
+    tickets: { [first]: '# Cart', [second]: '# Coupon', [task]: '# Audit' },
+    events: [second, task].map((name) => ({ type: 'seen', ticket: id(name), beside: id(first) })),
+  });
+  expect(given.entry(second).thread).toBe(id(first));
+  const rows = treeRows(snapshotFor(given), INITIAL_TREE);
+  expect(rows.map(({ branch, ticket }) => branch + ticket.title)).toEqual(['Cart', 'Coupon', 'Audit']);
+});

@@ -71,8 +71,12 @@ function ticketRows(snapshot: Snapshot, tree: TreeState): Rows {
   const { byId } = work;
   const own = tickets.filter((ticket) => work.hasOwnRow(ticket));
   const shown = new Set(own.map(({ id }) => id));
-  const above = ({ id, parent, replyTo, thread }: TicketSummary): string | null =>
-    [replyTo, byId.get(replyTo ?? '')?.replyTo, parent, thread].find((it) => it && it !== id && shown.has(it)) ?? null;
+  const above = ({ id, parent, replyTo, thread }: TicketSummary): string | null => {
+    // What was only started beside a change is no part of it, and would be hidden in its fold.
+    const first = work.changes.has(thread) || work.changes.has(id) ? null : thread;
+    const links = [replyTo, byId.get(replyTo ?? '')?.replyTo, parent, first];
+    return links.find((it) => it && it !== id && shown.has(it)) ?? null;
+  };
 
   // What fits a filter is shown with all that is above it, folded or not.
   const kept = new Set<TicketSummary>();
