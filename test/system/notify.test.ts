@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { startBuilders } from '../features/changes/team.ts';
 import { receiver } from '../features/notify/receiver.ts';
 import { makeTeam, startTeam } from '../support/team.ts';
 
@@ -89,4 +90,20 @@ test('a stop sends what the pace had held back', async () => {
   await expect.poll(async () => (await team.status()).attention.at(-1).ticket).toBe(last.id);
   await team.json('down');
   expect(far.posts.map(({ body }) => body)).toEqual([expect.any(String), expect.stringContaining('Which zone?')]);
+});
+
+test('a run that merges its own work reaches a webhook that wants only attention', async () => {
+  const hook = await receiver();
+  const steps = [
+    { id: 'build', role: 'DEV01' },
+    { id: 'land', merge: true },
+  ];
+  const notify = [{ kind: 'json', url: hook.url, on: 'attention', after: '1s' }];
+  const config = { isolation: 'worktree', workflows: { feature: { steps } }, notify };
+  const team = await startBuilders({ roles: ['DEV01'], config });
+  const change = await team.json('start', 'feature', 'Reword');
+  await team.build('Reword', { 'a.txt': 'a\n' });
+  await team.becomes(change, 'merged');
+  expect(JSON.parse((await hook.waitFor('Re: Reword')).body)).toMatchObject({ event: 'attention' });
+  expect((await team.status()).inbox).toEqual([]);
 });

@@ -1,11 +1,11 @@
 import type { Attention, Status } from '../../api/status.ts';
 import { type Entry, isCalledOff, isUnfinished } from '../../board/entry.ts';
-import { isRun } from '../../board/system.ts';
 import { awaitsAnswer } from '../../board/unread.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import { oneLine, truncate } from '../../support/text.ts';
 import { isSystem } from '../../tickets/address.ts';
 import type { Change } from '../changes/index.ts';
+import { runEndedBy } from './outcomes.ts';
 
 /** The most pressing comes first. */
 const KINDS = [
@@ -47,17 +47,11 @@ type Meaning = Pick<InboxItem, 'kind' | 'title' | 'blocking'> & Partial<InboxIte
 
 /** All that needs the person: what blocks work first, then by kind, then the oldest. */
 export function inboxOf(state: TeamState, status: Status): InboxItem[] {
-  const changes = new Map(status.changes.map((change) => [change.id, change]));
   const ofChanges = status.changes.flatMap((change) => changeItem(change, state) ?? []);
   const listed = new Set(ofChanges.map(({ ticket }) => ticket));
-  const isSaidAlready = (attention: Attention): boolean => {
-    if (attention.key.startsWith('change:')) return listed.has(attention.ticket ?? null);
-    const change = changes.get(runEndedBy(state.board.get(attention.ticket ?? ''))?.id ?? '');
-    if (!change) return false;
-    // A run's outcome is left out once its change is merged or has an item of its own, and while it runs again.
-    if (change.state === 'merged') return state.board.get(change.id)?.state === 'done';
-    return listed.has(change.id) || (change.state !== 'failed' && change.state !== 'ready');
-  };
+  // A change that has an item of its own needs none for its outcome.
+  const isSaidAlready = ({ key, ticket = '' }: Attention): boolean =>
+    listed.has(key.startsWith('change:') ? ticket : (runEndedBy(state.board.get(ticket))?.id ?? ''));
   const others = status.attention
     .filter((attention) => !isSaidAlready(attention))
     .map((attention): InboxItem => {
@@ -70,19 +64,6 @@ export function inboxOf(state: TeamState, status: Status): InboxItem[] {
       (a, b) =>
         Number(b.blocking) - Number(a.blocking) || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || a.since - b.since,
     );
-}
-
-/** `attention`, less each word of how a change ended that no longer holds: it was merged, or ran again. */
-export function withoutOldOutcomes({ board }: TeamState, { attention, changes }: Status): Attention[] {
-  const states = new Map(changes.map(({ id, state }) => [id, state]));
-  return attention.filter(({ kind, ticket }) => {
-    const outcome = kind === 'ticket' ? board.get(ticket ?? '') : undefined;
-    const run = runEndedBy(outcome);
-    const state = states.get(run?.id ?? '');
-    if (!run || !state) return true;
-    if (run.replies.findLast(runEndedBy) !== outcome) return false;
-    return state === 'merged' ? run.state !== 'done' : state === 'ready' || state === 'failed';
-  });
 }
 
 function changeItem(change: Change, { board }: TeamState): InboxItem | null {
@@ -146,12 +127,6 @@ function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
   if (work && outcome === 'fail') return { ...about, kind: 'failed', title: `${work} has failed` };
   if (work && outcome === 'pass') return { ...about, kind: 'message', title: `${work} is done` };
   return { ...about, kind: 'message', title: `${ticket.from}: ${ticket.title}`, detail: bodyOf(entry) };
-}
-
-/** If this ticket is the server's report that a run has ended, that run. */
-function runEndedBy(entry: Entry | undefined): Entry | null {
-  if (!entry?.replyTo || !isRun(entry.replyTo) || !isSystem(entry.ticket.from)) return null;
-  return String(entry.ticket.fields.key).startsWith('outcome ') ? entry.replyTo : null;
 }
 
 /** A reply's title often holds the point, unless it only repeats that of the task. */

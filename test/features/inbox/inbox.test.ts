@@ -14,7 +14,7 @@ test('a role that is blocked stays in the inbox after its reply is read, with th
   expect(stdout).toMatch(/^question +now +PM01 is blocked on Deploy\n.*I have no key. ␛.*\n.*agentteam reply TASK/);
 });
 
-test('status says that a change is ready, once, and no more after it is merged', async () => {
+test('status says once that a change is ready, and after its merge nothing is left to read', async () => {
   const team = await startBuilders({ roles: ['DEV01'], config: { isolation: 'worktree' } });
   const needs = async () => (await team.cli(['status'])).stdout.match(/Needs you.*/g);
   const outcomes = async () => (await team.status()).attention.map(({ text }) => text);
@@ -26,6 +26,7 @@ test('status says that a change is ready, once, and no more after it is merged',
   await team.becomes(change, 'merged');
   expect(await outcomes()).toEqual([]);
   expect(await needs()).toBeNull();
+  await expect.poll(async () => (await team.cli(['archive', change.id])).stderr).toBe('');
 });
 
 test('a late reply to a cancelled task does not say that it is done', async () => {
@@ -56,11 +57,17 @@ test('mark-read --all clears replies and notes, and leaves what waits for an ans
   await expect.poll(kinds).toEqual(['question', 'task']);
 });
 
-test("a failed change gives its reason, without its check's output", async () => {
+test("a failed change gives its latest reason once, without its check's output", async () => {
   const roles = { DEV01: { check: 'test ! -e a.txt' } };
   const team = await startBuilders({ roles, config: { isolation: 'worktree', limits: { rounds: 1 } } });
-  await team.ask('Reword');
+  const change = await team.ask('Reword');
   await team.build('Reword', { 'a.txt': 'a\n' });
   const items = async () => (await team.status()).inbox.map(({ title, detail }) => [title, detail]);
   await expect.poll(items).toEqual([['Reword has failed', 'The step build failed its check `test ! -e a.txt`.']]);
+
+  const [first] = (await team.status()).inbox;
+  await team.command('revise', { change: change.id, text: 'Try again' });
+  await team.build('Reword', { 'a.txt': 'b\n' });
+  const tickets = async () => (await team.status()).inbox.map(({ ticket }) => ticket);
+  await expect.poll(tickets).toEqual([`${first.ticket}-2`]);
 });
