@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../src/terminal/processes.ts';
+import { SCRIPTED_AGENT } from '../support/role.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { makeTeam } from '../support/team.ts';
 
@@ -35,6 +36,13 @@ test('doctor asks a running team rather than starting its agents again, and name
   writeFiles(team.root, { '.agentteamrc': 'roles: { PM01: { agnet: claude } }' });
   const { exitCode, stdout } = await team.cli(['doctor']);
   expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/^failed +config .*agnet/m)]);
+});
+
+test('doctor waits for the roles of a team that has only just been started', async () => {
+  const slow = { ...SCRIPTED_AGENT, command: ['sh', '-c', 'sleep 3; exec "$@"', 'sh', ...SCRIPTED_AGENT.command] };
+  const team = makeTeam({ roles: { PM01: { agent: 'slow' } }, config: { agents: { slow } } });
+  await team.json('up');
+  expect((await team.json('doctor')).at(-1)).toMatchObject({ check: 'PM01', result: 'ok', state: 'idle' });
 });
 
 test("doctor compares each agent's version with those tested, and git's with what undo needs", async () => {

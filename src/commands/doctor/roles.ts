@@ -3,7 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { conversationQuery, paneRulesOf, prepareProgram } from '../../agents/launch.ts';
 import type { RoleState } from '../../agents/profile.ts';
 import { profileFor } from '../../agents/registry.ts';
-import { connect } from '../../api/client.ts';
+import { type Client, connect } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { paneEnvironment } from '../../api/environment.ts';
 import { isOnDemand, type Project, type Role } from '../../config/project.ts';
@@ -11,7 +11,7 @@ import { EXTERNAL, EXTERNAL_WHY } from '../../config/schema/external.ts';
 import { RolePane } from '../../host/role-pane.ts';
 import { submitPrompt } from '../../host/submit-prompt.ts';
 import { messageOf } from '../../support/errors.ts';
-import { until } from '../../support/polling.ts';
+import { pause, until } from '../../support/polling.ts';
 import { MissingProgram } from '../../terminal/pty.ts';
 import { linesOf } from '../../terminal/screen.ts';
 import { prepareLogs } from '../../tickets/workspace.ts';
@@ -40,15 +40,13 @@ const PASSING: RoleState[] = ['starting', 'working', 'unknown'];
 const STEADY_MS = 1000;
 const START_TIMEOUT_MS = 45_000;
 const ANSWER_TIMEOUT_MS = 90_000;
+const ASK_AGAIN_MS = 250;
 const SCREEN_LINES = 8;
 
 /** Asks the running team, or else starts each agent on a screen of its own. A prompt never goes to a role at work. */
 export async function checkRoles(project: Project, prompt: boolean): Promise<Finding[]> {
   const client = prompt ? null : await connect(project.root);
-  if (client) {
-    const { roles } = await client.rpc.sendRequest(contract.status).finally(client.close);
-    return roles.map((role) => findingFor(role));
-  }
+  if (client) return askTeam(client).finally(client.close);
   prepareLogs(project.workspace);
   const findings: Finding[] = [];
   // One at a time: agents that start together on a small machine are slow enough to look broken.
@@ -76,6 +74,18 @@ export function checkSettings({ roles, config }: Project): Finding[] {
     const detail = `${agent} is not told of ${keys.join(', ')}. Give it its own flags with args`;
     return [{ check: id, result: 'warning', detail }];
   });
+}
+
+/** After `up` or `init` the roles are still starting, which says nothing about them yet. */
+async function askTeam({ rpc }: Client): Promise<Finding[]> {
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  for (;;) {
+    const { roles } = await rpc.sendRequest(contract.status);
+    const states = new Set(roles.map(({ state }) => state));
+    // Roles wait behind a colleague's start-up dialog for as long as it is open.
+    if (!states.has('starting') || states.has('asking') || Date.now() > deadline) return roles.map(findingFor);
+    await pause(ASK_AGAIN_MS);
+  }
 }
 
 async function tryRole(project: Project, role: Role, prompt: boolean): Promise<Finding> {
