@@ -55,13 +55,13 @@ test('the tree shows threads, states, ages and why a ticket waits', () => {
   ]);
 });
 
-test("a request shows its run's steps, its round and its thread's tokens", () => {
+test("a request shows its run's steps, its round and its tokens", () => {
   const snapshot = snapshotFor(planInput({ tickets: { '001-ADMIN-to-SYSTEM': '# Ship' } }));
   const ticket = id('001-ADMIN-to-SYSTEM');
   const steps = Object.entries({ plan: 'done', design: 'skipped', build: 'running', verify: 'to-come' });
   snapshot.status.changes[0].since = NOON.getTime();
   snapshot.status.runs = [{ ticket, round: 2, steps: steps.map(([id, state]) => ({ id, state })) }];
-  snapshot.status.usage.threads[ticket] = { tokens: { total: 41_200, partial: true } };
+  snapshot.status.usage.changes[ticket] = { tokens: { total: 41_200, partial: true } };
 
   expect(draw(snapshot)).toEqual([
     ' ○ Ship                  41k+ queued 4m',

@@ -1,4 +1,5 @@
-import type { Board } from '../../board/entry.ts';
+import type { Board, Entry } from '../../board/entry.ts';
+import { isRun, tasksWithin } from '../../board/system.ts';
 import type { Project } from '../../config/project.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
 import { groupBy } from '../../support/collections.ts';
@@ -14,6 +15,8 @@ export interface Bill {
 /** The whole journal's bill, and that of each thread of the working set which has had a turn and is not archived. */
 export interface Totals extends Bill {
   threads: Record<string, Bill>;
+  /** Each change's own part of those. A thread may hold several. */
+  changes: Record<string, Bill>;
 }
 
 const MILLION = 1e6;
@@ -72,11 +75,22 @@ export function turnsByThread({ board, history }: ProjectState): ReadonlyMap<str
 }
 
 export function totalsOf(projectState: ProjectState): Totals {
-  const threads = [...turnsByThread(projectState)].flatMap(([id, turns]) =>
-    turns.length > 0 && !projectState.board.get(id)?.ticket.archived ? [[id, billOf(turns, projectState)]] : [],
-  );
+  const { board, history, project } = projectState;
+  const accounts = history.of(AccountHistory);
+  const billsOf = (groups: Iterable<readonly [string, WorkedTurn[]]>): Record<string, Bill> =>
+    Object.fromEntries(
+      [...groups]
+        .filter(([id, turns]) => turns.length > 0 && !board.get(id)?.ticket.archived)
+        .map(([id, turns]) => [id, billOf(turns, projectState)]),
+    );
+  const runs = [...board.values()].filter(isRun);
   return {
-    ...billFor([...projectState.history.of(AccountHistory).tallies.values()], projectState.project),
-    threads: Object.fromEntries(threads),
+    ...billFor([...accounts.tallies.values()], project),
+    threads: billsOf(turnsByThread(projectState)),
+    changes: billsOf(runs.map((run) => [run.id, accounts.turnsOf(tasksWithin(run).flatMap(idsWithReplies))])),
   };
+}
+
+function idsWithReplies({ id, replies }: Entry): string[] {
+  return [id, ...replies.flatMap(idsWithReplies)];
 }

@@ -58,7 +58,7 @@ export function describeTicket(ticket: TicketSummary, need: InboxItem | undefine
   const age = formatAge(context.now - writtenAt(ticket)).padStart(3);
   const finished = archived || state === 'done' || state === 'cancelled' || state === 'superseded';
   const party = !to ? from : isPerson(to) ? 'you' : to;
-  const tokens = tokensOf(ticket.id, context);
+  const tokens = tokensOf(context.status.usage.threads[ticket.id]);
   const mark = state ? TASK_MARKS[state] : { glyph: verdict === 'question' ? '?' : replyTo ? '↩' : '·' };
   const atPane = need && isAtPane(need);
   return {
@@ -84,7 +84,11 @@ export function describeChange(change: Change, need: InboxItem | undefined, cont
     mark: asked && need ? INBOX_MARKS[need.kind] : CHANGE_MARKS[state],
     title,
     tone: need ? 'needs-you' : isOver && state !== 'failed' ? 'dim' : 'plain',
-    asides: [words(context.width >= WIDE ? seq : null, tokensOf(id, context), timed), timed, ...standing],
+    asides: [
+      words(context.width >= WIDE ? seq : null, tokensOf(context.status.usage.changes[id]), timed),
+      timed,
+      ...standing,
+    ],
     essential: asked ? timed : undefined,
     note: asked ? asked.note : (waiting ?? undefined),
   };
@@ -126,9 +130,8 @@ function sizeOf({ stat }: Change): string | null {
   return stat && `+${stat.added} −${stat.removed}`;
 }
 
-function tokensOf(id: string, { status }: Context): string | null {
-  const tokens = status.usage.threads[id]?.tokens;
-  return tokens ? formatTokens(tokens) : null;
+function tokensOf(bill: Status['usage']['threads'][string] | undefined): string | null {
+  return bill?.tokens ? formatTokens(bill.tokens) : null;
 }
 
 function words(...parts: (string | null)[]): string {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { asMarkdown, asText } from '../../../src/features/accounts/commands/layout.ts';
 import { sectionsOf } from '../../../src/features/accounts/commands/sections.ts';
 import { reportOf } from '../../../src/features/accounts/report.ts';
+import { totalsOf } from '../../../src/features/accounts/totals.ts';
 import { formatCount, formatDuration } from '../../../src/support/amounts.ts';
 import { plan } from '../../../test/support/plan-input.ts';
 import { delivered, id, planInput } from '../../support/plan-input.ts';
@@ -118,5 +119,27 @@ test('amounts round into the next unit', () => {
     '1m00s',
     '3m05s',
     '2h10m',
+  ]);
+});
+
+test('two changes in one thread each have a bill of their own', () => {
+  const [cart, coupon] = ['001-PM01-to-SYSTEM', '002-PM01-to-SYSTEM'];
+  const tickets = {
+    [cart]: '# Cart',
+    [coupon]: '# Coupon',
+    '003-SYSTEM-to-DEV01': under(cart, 'build: Cart'),
+    '004-SYSTEM-to-DEV01': under(coupon, 'build: Coupon'),
+  };
+  const events = [
+    { type: 'seen', ticket: id(coupon), beside: id(cart) },
+    worked('DEV01', 10, '003-SYSTEM-to-DEV01', { ms: 1000, ...spent(100, 0) }),
+    worked('DEV01', 20, '004-SYSTEM-to-DEV01', { ms: 1000, ...spent(20, 0) }),
+  ];
+  const { threads, changes } = totalsOf(planInput({ tickets, events, config: ROLES }));
+  const totals = (bills) => Object.entries(bills).map(([ticket, { tokens }]) => [ticket, tokens.total]);
+  expect(totals(threads)).toEqual([[id(cart), 120]]);
+  expect(totals(changes)).toEqual([
+    [id(cart), 100],
+    [id(coupon), 20],
   ]);
 });
