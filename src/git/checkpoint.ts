@@ -65,14 +65,18 @@ export async function notesOf(repository: Repository, commit: string): Promise<C
   return last.startsWith('{"modes":') && text.includes(`\ncommitter ${OUR_NAME} `) ? JSON.parse(last) : null;
 }
 
-/** Keeps a tree on a ref of its own, for as long as a checkpoint. So is its parent. */
-export function keepTree(
+/**
+ * Keeps a tree on a ref of its own, for as long as a checkpoint. So is its parent. Excluded folders are as the parent has
+ * them, so that replaying or cherry-picking the commit leaves them alone.
+ */
+export async function keepTree(
   repository: Repository,
   tree: string,
   message: string,
   parent?: string,
   folder: string = CHECKPOINTS,
 ): Promise<string> {
+  const inherited = parent ? await excludedIn(repository, parent) : [];
   // One process drops the excluded folders, commits and sets the ref. Three would cost as much as reading the files.
   const script = [
     `commit ${folder}/${randomUUID()}`,
@@ -83,10 +87,24 @@ export function keepTree(
     ...(parent ? [`from ${parent}`] : []),
     `M 040000 ${tree} ""`,
     ...repository.excluded.map((path) => `D ${JSON.stringify(path)}`),
+    ...inherited.map(({ mode, object, path }) => `M ${mode} ${object} ${JSON.stringify(path)}`),
     '',
     'get-mark :1',
   ];
   return git(repository, ['fast-import', '--quiet'], { input: `${script.join('\n')}\n` });
+}
+
+async function excludedIn(
+  repository: Repository,
+  commit: string,
+): Promise<Record<'mode' | 'object' | 'path', string>[]> {
+  if (repository.excluded.length === 0) return [];
+  const listing = await git(repository, ['ls-tree', '-z', '--full-tree', commit, '--', ...repository.excluded]);
+  return [...listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)].map(([, mode = '', object = '', path = '']) => ({
+    mode,
+    object,
+    path,
+  }));
 }
 
 /** Deletes the refs below `folders` that were made before a time, but for the commits in `needed`. Returns how many. */

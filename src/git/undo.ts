@@ -74,10 +74,9 @@ export async function planPartly(repository: Repository, changes: Change[], from
     // Git moves a file that clashes with a folder aside, to a name with a tilde and a commit.
     for (const path of merge.conflicts) conflicts.add(path).add(path.replace(/~[\da-f]{40,}$/, ''));
   }
-  const all = await changedFiles(repository, { from, to: tree });
-  const files = all.filter(({ path }) => !conflicts.has(path));
-  const to = files.length === all.length ? tree : await overlay(repository, from, files);
-  return { from, to, files, left: [], conflicts: [...conflicts] };
+  const files = (await changedFiles(repository, { from, to: tree })).filter(({ path }) => !conflicts.has(path));
+  // `tree` may differ in excluded folders too, where a role's commit took the tickets along.
+  return { from, to: await overlay(repository, from, files), files, left: [], conflicts: [...conflicts] };
 }
 
 /** The files of one change, and what its first checkpoint knew. */

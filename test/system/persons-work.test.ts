@@ -257,3 +257,31 @@ test("a role's marks do not count because `git clean` has taken the logs", async
   });
   expect(JSON.parse(team.git('show', `HEAD:${LIST}`)).map(({ passes }) => passes)).toEqual([true, false]);
 });
+
+describe.each(['shared', 'worktree'])('with a committed workspace and isolation: %s', (isolation) => {
+  const files = { 'ai_team/rules.md': 'Be brief.\n', 'ai_team/team_workspace/plan.md': 'plan\n' };
+
+  test.each([
+    { verdict: 'pass', commits: false },
+    { verdict: 'pass', commits: true },
+    { verdict: 'fail', commits: false },
+    { verdict: 'fail', commits: true },
+  ])('an item leaves it whole: %j', async ({ verdict, commits }) => {
+    const team = night({ list: ['a'], isolation, files });
+    writeFiles(team.root, { 'ai_team/team_workspace/plan.md': 'my plan\n', 'ai_team/team_workspace/new.md': 'new\n' });
+    await build(team, { 'role.txt': 'role' }, verdict, () => {
+      if (!commits) return;
+      team.gitAs('DEV01', 'add', '-A');
+      team.gitAs('DEV01', 'commit', '-qm', 'By the role');
+    });
+
+    const names = ['rules.md', 'team_workspace/plan.md', 'team_workspace/new.md'];
+    expect(names.map((name) => team.read(`ai_team/${name}`))).toEqual(['Be brief.\n', 'my plan\n', 'new\n']);
+    expect(team.git('show', 'HEAD:ai_team/rules.md')).toBe('Be brief.');
+    const [item] = (await team.json('backlog')).items;
+    expect(existsSync(join(team.root, 'role.txt'))).toBe(verdict === 'pass');
+    // This is the commit that the person is told to cherry-pick.
+    if (verdict === 'fail') expect(team.git('diff', '--name-only', `${item.ref}^`, item.ref)).toBe('role.txt');
+    expect((await team.json('tickets', '--all')).length).toBeGreaterThanOrEqual(3);
+  });
+});
