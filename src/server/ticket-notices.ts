@@ -4,6 +4,7 @@ import type { History } from '../board/history.ts';
 import { shortForm } from '../board/lookup.ts';
 import { nearMissesOf } from '../board/near-misses.ts';
 import { ownOutcome } from '../board/state.ts';
+import { isRun } from '../board/system.ts';
 import { hasReceived } from '../board/unread.ts';
 import type { Project } from '../config/project.ts';
 import { dependencyOf } from '../routing/holds.ts';
@@ -71,6 +72,8 @@ export const reportStuckDependencies: Duty = (team, state) => {
   const keys = new Set<string>();
   for (const task of state.board.values()) {
     if (task.ticket.dependsOn.length === 0 || (task.state !== 'open' && task.state !== 'active')) continue;
+    // A step has the dependencies of its run, which gets the notice.
+    if (task.parent && isRun(task.parent) && isSystem(task.ticket.from)) continue;
     const wait = state.history.tickets.held.has(task.id) ? null : dependencyOf(task, state);
     if (!wait?.stuck) continue;
     const key = `${DEPENDENCY}${task.id}:${wait.detail}`;
