@@ -44,6 +44,7 @@ test('a dropped link leaves a run on, Ctrl-C stops it, and the next goes on wher
   expect(await second).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/interrupted +a/) });
   team.ticketBoard.reply(build);
   await team.waitForReason(await team.ticketBoard.find(({ ticket }) => ticket.title === 'polish: a'), 'held');
+  expect((await team.status()).changes[0].waiting).toBe('its run is stopped; agentteam run goes on with it');
 
   // The person's commit and their new item are no part of the interrupted one.
   const items = JSON.parse(team.read(LIST));

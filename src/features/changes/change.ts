@@ -65,6 +65,8 @@ const TICKET_WAITS: Partial<Record<WaitReason, Change['waitsFor']>> = {
   dependency: 'change',
   budget: 'hold',
   loop: 'hold',
+  held: 'hold',
+  draft: 'hold',
   'no-role': 'role',
 };
 
