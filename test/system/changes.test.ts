@@ -325,3 +325,38 @@ test('do refuses what it cannot build, before it starts anything', async () => {
   }
   expect([await team.status(), await team.json('changes')]).toEqual([null, []]);
 });
+
+test('a change that waits for a failed one has one notice, and the command in it works', async () => {
+  const team = await start('test ! -e bad.txt', { config: { limits: { rounds: 1 } } });
+  const lower = await team.ask('Lower');
+  const upper = await team.ask('Upper', { after: lower.id });
+  await team.build('Lower', { 'bad.txt': 'bad' });
+  await team.becomes(lower, 'failed');
+  const notices = async () => (await team.status()).inbox.filter(({ kind }) => kind === 'notice');
+  await expect.poll(notices).toMatchObject([{ ticket: upper.id }]);
+
+  const [{ title }] = await notices();
+  await team.json(.../`agentteam (.*)`/.exec(title)[1].split(' '));
+  await team.given('Upper');
+  await expect.poll(notices).toEqual([]);
+});
+
+test('merge and archive say what they leave undone, and a change says why its builder gets no further', async () => {
+  const steps = ['DEV01', 'PM01'].map((role, index) => ({ id: ['build', 'review'][index], role }));
+  const config = { isolation: 'worktree', workflows: { feature: { steps } } };
+  const team = await startBuilders({ roles: { PM01: {}, DEV: { pool: 2 } }, config });
+  await team.command('pause', { role: 'PM01' });
+  const early = await team.json('start', 'feature', 'Early');
+  await team.build('Early', { 'early.txt': 'e' });
+  await team.becomes(early, 'waiting');
+  expect((await team.cli(['merge', early.id])).stdout).toMatch(/-SYSTEM-to-PM01 is unfinished/);
+
+  const [ready, other] = [await team.ready('Ready', { 'a.txt': 'a' }), await team.ready('Other', { 'b.txt': 'b' })];
+  expect((await team.cli(['archive', ready.id])).stdout).toContain(`${ready.id} is not merged`);
+
+  const builder = team.journal().findLast(({ type }) => type === 'branched').role;
+  await team.role(builder).order({ set: { box: 'q' } });
+  await expect.poll(async () => (await team.command('capture', { role: builder })).text).toContain('> q');
+  await team.command('revise', { change: other.id, text: 'Again' });
+  expect((await team.becomes(other, 'waiting')).waiting).toBe(`${builder} has unsent text in its input box`);
+});

@@ -31,10 +31,12 @@ export const archive = defineCommand({
     const unheard = new Set(
       undelivered.filter(({ candidates }) => !candidates.includes(caller)).map(({ entry }) => entry),
     );
+    const isReadyChange = (entry: Entry): boolean =>
+      isRun(entry) && entry.state === 'done' && hasUnmergedWork(entry, state);
     const obstacleIn = (thread: Entry[]): string | null => {
       const open = thread.find((entry) => isUnfinished(entry) || entry.pending);
       if (open) return `${open.id} is still ${open.pending ? `waiting: ${open.pending.detail}` : open.state}`;
-      const change = thread.find((entry) => isRun(entry) && entry.state === 'done' && hasUnmergedWork(entry, state));
+      const change = thread.find(isReadyChange);
       if (change && (ticket === undefined || !isPerson(caller))) return `${change.id} is neither merged nor cancelled`;
       if (isPerson(caller)) return null;
       // Archived mail is never shown as new, so a role must not file away what others have not seen.
@@ -65,16 +67,20 @@ export const archive = defineCommand({
       const obstacle = obstacleIn(chosen);
       if (obstacle) throw new UserError(`Nothing was archived: ${obstacle}.`);
     }
-    if (chosen.length === 0) return { archived: [], folder: null, kept };
+    if (chosen.length === 0) return { archived: [], folder: null, kept, unmerged: [] };
     const folder = moveToArchive(
       project.workspace,
       chosen.map((entry) => entry.ticket),
     );
-    return { archived: chosen.map(({ id }) => id), folder: relative(project.root, folder), kept };
+    const unmerged = chosen.filter(isReadyChange).map(({ id }) => id);
+    return { archived: chosen.map(({ id }) => id), folder: relative(project.root, folder), kept, unmerged };
   },
-  print({ archived, folder, kept }) {
+  print({ archived, folder, kept, unmerged }) {
     const moved = folder ? `Moved ${plural(archived.length, 'ticket')} to ${folder}.` : 'There is nothing to archive.';
-    if (kept.length === 0) return moved;
+    const warnings = unmerged.map(
+      (id) => `${id} is not merged, so it stays in \`changes\` until you merge or cancel it.`,
+    );
+    if (kept.length === 0) return [moved, ...warnings].join('\n');
     const reasons = kept.slice(0, LISTED).map(({ why }) => why);
     return `${moved}\nKept ${plural(kept.length, 'thread')}: ${reasons.join('; ')}${kept.length > LISTED ? '; and more' : ''}.`;
   },

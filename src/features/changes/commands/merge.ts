@@ -11,6 +11,7 @@ import { UsageError, UserError } from '../../../support/errors.ts';
 import { defineCommand, type FilesCall, type ServerCall } from '../../../team/command.ts';
 import { ticketArgument } from '../../../team/command-arguments.ts';
 import { writeSystemTicket } from '../../../team/notes.ts';
+import { isSystem } from '../../../tickets/address.ts';
 import { hasUnmergedWork } from '../change.ts';
 import { baseTip, isFromDo, isIsolated, recordOf } from '../change-branch.ts';
 import type { ChangeRecord } from '../change-history.ts';
@@ -64,7 +65,11 @@ export const merge = defineCommand({
     if (merged) {
       if ('team' in call) await observed(call);
       const tasks = isChange ? tasksWithin(request) : threadOf(board, entry);
-      return { ...merged, unfinished: tasks.filter((task) => task.holder && isUnfinished(task)).map(({ id }) => id) };
+      // A step that waits for its role counts too, since the change has landed without it.
+      const unfinished = tasks.filter(
+        (task) => (task.holder || (isChange && !isSystem(task.ticket.to))) && isUnfinished(task),
+      );
+      return { ...merged, unfinished: unfinished.map(({ id }) => id) };
     }
     if (request && record?.merged) throw new UserError(await mergedAlready(request, record, state));
     if (isChange && record.start)
