@@ -36,7 +36,8 @@ test('new emoji, links and a selection by clicks reach the terminal and the clip
   writeFiles(team.bin, { pbcopy: '#!/bin/sh\nexit 1\n' });
   for (let clicks = 0; clicks < 3; clicks++) screen.click(screen.find('pull'));
   await screen.waitFor('Not on your clipboard');
-  expect(screen.clipboard.at(-1)).toBe('see the pull request or this');
+  // The second of the three clicks has copied a word.
+  await expect.poll(() => screen.clipboard.at(-1)).toBe('see the pull request or this');
 });
 
 test('keys work on a Russian layout, and a mouse report that comes in parts is no Esc', async () => {
