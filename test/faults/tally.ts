@@ -35,11 +35,12 @@ export function tally(tasks: { id: string }[], logs, files: string[]) {
   return { harm, faults };
 }
 
-/** In a long run, the id of a process that has ended is given to another. */
+/** In a long run, the id of a process that has ended is given to another, or to a kernel thread with no environment. */
 function isOurs(pid: number) {
+  if (process.platform !== 'linux') return isRunning(pid);
   try {
-    return isRunning(pid) && readFileSync(`/proc/${pid}/environ`, 'latin1').includes('FAULT_SEED=');
+    return readFileSync(`/proc/${pid}/environ`, 'latin1').includes('FAULT_SEED=');
   } catch {
-    return isRunning(pid);
+    return false;
   }
 }
