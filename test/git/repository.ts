@@ -33,6 +33,15 @@ export function initRepository(folder: string, { commit = true } = {}) {
   return git;
 }
 
+/** `git clean` beside a running server, which may write a log again before git has removed its folder. */
+export function clean(git: ReturnType<typeof gitIn>, ...args: string[]) {
+  try {
+    git('clean', ...args);
+  } catch (error) {
+    if (!/^(?:warning: failed to remove .*: Directory not empty\n)+$/.test(error.stderr)) throw error;
+  }
+}
+
 /** Every file below a folder but git's own, with its mode and bytes. */
 export function filesIn(top: string, folder = ''): Record<string, string> {
   const entries = readdirSync(join(top, folder)).flatMap((name) => {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { startBuilders } from '../features/changes/team.ts';
+import { clean } from '../git/repository.ts';
 import { startInRepository } from '../git/team.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { until } from '../support/wait.ts';
@@ -83,7 +84,7 @@ describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
     const first = await team.command('send', { role: 'OPS01', title: 'Deploy' });
     await team.command('approve', { id: (await waitingApproval(team)).id });
     await team.waitForReceipt(first);
-    team.git('clean', '-fdx');
+    clean(team.git, '-fdx');
     const second = await team.json('send', 'OPS01', 'Deploy');
     expect(second.id).toContain('-002-');
     expect((await waitingApproval(team)).ticket).toBe(second.id);

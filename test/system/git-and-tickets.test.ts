@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { clean } from '../git/repository.ts';
 import { startInRepository } from '../git/team.ts';
 
 type Team = Awaited<ReturnType<typeof startInRepository>>;
@@ -30,7 +31,7 @@ describe.each(['up', 'down'])('with the server %s', (server) => {
     let sent: { id: string };
     await meanwhile(team, async () => {
       sent = await team.json('send', 'DEV01', 'Log lockouts');
-      team.git('clean', '-fdx');
+      clean(team.git, '-fdx');
       expect((await team.json('send', 'PM01', 'Plan more', '--body', 'x')).id).toContain('-003-');
     });
     await expect.poll(() => notices(team)).toMatch(/2 unfinished tickets were deleted.*Throttle logins.*Log lockouts/);
@@ -93,7 +94,7 @@ test('an archived task that git brings back alone stays finished', async () => {
   await team.waitForReceipt(team.answer(task, 'fail'));
   await team.command('archive');
   team.git('reset', '--hard');
-  team.git('clean', '-fd');
+  clean(team.git, '-fd');
   expect(existsSync(join(team.root, 'ai_team/tasks/archive'))).toBe(false);
   await team.waitForReceipt(team.drop('PM01', 'DEV01', 'Next'));
   expect(await stateOf(team, task)).toBe('failed');

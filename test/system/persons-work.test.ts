@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { LIST, night } from '../features/backlog/night.ts';
-import { initRepository, lines, writeHook } from '../git/repository.ts';
+import { clean, initRepository, lines, writeHook } from '../git/repository.ts';
 import { writeFiles } from '../support/scratch.ts';
 import { until } from '../support/wait.ts';
 
@@ -251,7 +251,7 @@ test("a thread's branch is checked again together with what the person committed
 test("a role's marks do not count because `git clean` has taken the logs", async () => {
   const team = night({ list: ['a', 'b'] });
   await team.work(team.cli([...ONCE, '--max-items', '1']), () => {
-    team.git('clean', '-fdxq', 'ai_team/patrol_logs');
+    clean(team.git, '-fdxq', 'ai_team/patrol_logs');
     team.edit('DEV01', { [LIST]: team.read(LIST).replaceAll('false', 'true') });
     return { verdict: 'pass' };
   });
