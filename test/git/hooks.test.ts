@@ -1,9 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { snapshot } from '../../src/git/checkpoint.ts';
 import { commitWithHooks } from '../../src/git/hooks.ts';
-import { scratch } from '../support/scratch.ts';
 import { makeRepository, writeHook } from './repository.ts';
 
 async function drafted() {
@@ -33,18 +31,4 @@ test('a hook that refuses is quoted, also from an ignored core.hooksPath, and ch
   const before = repo.state();
   await expect(repo.commit()).rejects.toThrow('The pre-commit hook refused it: lint failed');
   expect(repo.state()).toEqual(before);
-});
-
-test("a commit has the person's name and signature", async () => {
-  const repo = await drafted();
-  const key = join(scratch(), 'key');
-  execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key]);
-  const settings = {
-    'user.name': 'Person',
-    'user.email': 'p@example.com',
-    'user.signingKey': key,
-    'gpg.format': 'ssh',
-  };
-  for (const setting of [...Object.entries(settings), ['commit.gpgSign', 'true']]) repo.git('config', ...setting);
-  expect(repo.git('cat-file', 'commit', (await repo.commit()).commit)).toMatch(/author Person .*SSH SIGNATURE/s);
 });

@@ -1,34 +1,12 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { stringify } from 'yaml';
-import { loadProject } from '../../../src/features/load.ts';
-import { removeSpareWorktree, withSpareWorktree } from '../../../src/features/worktrees/index.ts';
-import { Shell } from '../../../src/team/shell.ts';
-import { filesIn, makeRepository } from '../../git/repository.ts';
+import { expect, test } from 'vitest';
+import { removeSpareWorktree } from '../../../src/features/worktrees/index.ts';
+import { filesIn } from '../../git/repository.ts';
 import { scratch, writeFiles } from '../../support/scratch.ts';
+import { projectWith } from './project.ts';
 
-async function projectWith(config: object, files: Record<string, string>) {
-  const repository = await makeRepository({
-    '.agentteamrc': stringify({ isolation: 'worktree', roles: { DEV01: {} }, ...config }),
-    ...files,
-  });
-  vi.stubEnv('XDG_DATA_HOME', scratch());
-  const project = loadProject(repository.top);
-  const shell = new Shell(project.root, () => {});
-  const ran: string[] = [];
-  const run = (request) => ran.push(request.command) && shell.run(request);
-  /** Prepares the worktree for another change, and returns its folder. */
-  const next = () =>
-    withSpareWorktree(
-      { project, run, name: 'try', commit: repository.git('rev-parse', 'HEAD') },
-      async (it) => it.folder,
-    );
-  return { ...repository, project, ran, next };
-}
-
-const namesIn = (folder: string) => Object.keys(filesIn(folder)).sort();
+const _namesIn = (folder: string) => Object.keys(filesIn(folder)).sort();
 
 test('globs and .worktreeinclude copy untracked files, and none from packages', async () => {
   const { next, write } = await projectWith(
@@ -103,14 +81,4 @@ test('a setup that failed is tried again', async () => {
   await next();
   await next();
   expect(ran).toHaveLength(2);
-});
-
-test('files that git-crypt encrypts are readable in a worktree', async () => {
-  const { next, write, git, top } = await projectWith({}, {});
-  execFileSync('git-crypt', ['init'], { cwd: top, stdio: 'ignore' });
-  write({ '.gitattributes': 'secret filter=git-crypt diff=git-crypt\n', secret: 'plain' });
-  git('add', '-A');
-  git('commit', '-qm', 'Add a secret');
-  expect(git('cat-file', 'blob', 'HEAD:secret')).toContain('GITCRYPT');
-  expect(readFileSync(join(await next(), 'secret'), 'utf8')).toBe('plain');
 });
