@@ -6,7 +6,7 @@ import { filesIn } from '../../git/repository.ts';
 import { scratch, writeFiles } from '../../support/scratch.ts';
 import { projectWith } from './project.ts';
 
-const _namesIn = (folder: string) => Object.keys(filesIn(folder)).sort();
+const namesIn = (folder: string) => Object.keys(filesIn(folder)).sort();
 
 test('globs and .worktreeinclude copy untracked files, and none from packages', async () => {
   const { next, write } = await projectWith(
