@@ -25,6 +25,8 @@ export async function converse(role: string, work: (prompt: string) => Promise<v
     },
   });
   Object.defineProperty(output, 'columns', { get: () => process.stdout.columns });
+  // A narrower pane cuts the line that is being typed, until readline hears of it and draws the line again.
+  process.stdout.on('resize', () => output.emit('resize'));
   const lines = createInterface({ input: process.stdin, output, terminal: true, prompt: `${style.cyan('>')} ` });
   lines.on('SIGINT', () => lines.write(null, { ctrl: true, name: 'u' }));
   lines.prompt();
