@@ -8,7 +8,7 @@ import xterm from '@xterm/headless';
 import { Pty } from '../src/terminal/pty.ts';
 import { screenToSvg } from './screen-to-svg.ts';
 
-const [COLS, ROWS] = [140, 32];
+const [COLS, ROWS] = [150, 42];
 
 const terminal = new xterm.Terminal({ cols: COLS, rows: ROWS, allowProposedApi: true });
 terminal.loadAddon(new unicode11.Unicode11Addon());
