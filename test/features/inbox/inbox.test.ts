@@ -26,6 +26,8 @@ test('status says once that a change is ready, and after its merge nothing is le
   await team.becomes(change, 'merged');
   expect(await outcomes()).toEqual([]);
   expect(await needs()).toBeNull();
+  const read = () => team.journal().flatMap(({ receipt, tickets }) => (receipt === 'read' ? tickets : []));
+  await expect.poll(read).toMatchObject([{ id: change.id.replace('ADMIN-to-SYSTEM', 'SYSTEM-to-ADMIN') }]);
   await expect.poll(async () => (await team.cli(['archive', change.id])).stderr).toBe('');
 });
 
