@@ -107,3 +107,8 @@ export function isAnswered({ ticket, replies }: Entry): boolean {
 export function threadOf(board: Board, entry: Entry): Entry[] {
   return [...(board.older?.boardWith(entry.id) ?? board).values()].filter(({ thread }) => thread === entry.thread);
 }
+
+/** A ticket, its replies, and the replies to those. */
+export function withReplies(entry: Entry): Entry[] {
+  return [entry, ...entry.replies.flatMap(withReplies)];
+}

@@ -5,6 +5,7 @@ import { hasReceived } from '../../board/unread.ts';
 import { UsageError } from '../../support/errors.ts';
 import { defineCommand } from '../../team/command.ts';
 import { ticketArgument } from '../../team/command-arguments.ts';
+import { recordAsRead } from '../../team/read-receipt.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
 
 export const markRead = defineCommand({
@@ -20,10 +21,10 @@ export const markRead = defineCommand({
   run({ ticket: reference, all }, { team, records }) {
     if (all === (reference !== undefined)) throw new UsageError('Name one ticket, or give --all.');
     const { board, history } = records();
-    const tickets = (reference === undefined ? allMessages(board) : withReplies(requireTicket(board, reference)))
-      .filter((it) => isPerson(it.ticket.to) && !hasReceived(history, it, ADMIN))
-      .map(({ id, ticket }) => ({ id, digest: ticket.digest }));
-    if (tickets.length > 0) team.record({ type: 'delivered', role: ADMIN, tickets, receipt: 'read' });
+    const tickets = (
+      reference === undefined ? allMessages(board) : withOwnReplies(requireTicket(board, reference))
+    ).filter((it) => isPerson(it.ticket.to) && !hasReceived(history, it, ADMIN));
+    recordAsRead(team, tickets);
     return { read: tickets.map(({ id }) => id) };
   },
   print: ({ read }) => (read.length > 0 ? `Marked as read: ${read.join(', ')}` : 'Nothing there was unread.'),
@@ -34,6 +35,6 @@ function allMessages(board: Board): Entry[] {
   return [...board.values()].filter(({ kind, settled }) => kind !== 'task' && settled);
 }
 
-function withReplies(entry: Entry): Entry[] {
+function withOwnReplies(entry: Entry): Entry[] {
   return [entry, ...entry.replies];
 }

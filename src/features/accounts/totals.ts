@@ -1,4 +1,4 @@
-import type { Board, Entry } from '../../board/entry.ts';
+import { type Board, type Entry, withReplies } from '../../board/entry.ts';
 import { isRun, tasksWithin } from '../../board/system.ts';
 import type { Project } from '../../config/project.ts';
 import type { ProjectState } from '../../routing/plan-input.ts';
@@ -87,10 +87,12 @@ export function totalsOf(projectState: ProjectState): Totals {
   return {
     ...billFor([...accounts.tallies.values()], project),
     threads: billsOf(turnsByThread(projectState)),
-    changes: billsOf(runs.map((run) => [run.id, accounts.turnsOf(tasksWithin(run).flatMap(idsWithReplies))])),
+    changes: billsOf(runs.map((run) => [run.id, accounts.turnsOf(idsWithin(run))])),
   };
 }
 
-function idsWithReplies({ id, replies }: Entry): string[] {
-  return [id, ...replies.flatMap(idsWithReplies)];
+function idsWithin(run: Entry): string[] {
+  return tasksWithin(run)
+    .flatMap(withReplies)
+    .map(({ id }) => id);
 }

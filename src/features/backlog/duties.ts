@@ -9,6 +9,7 @@ import type { TeamState } from '../../routing/plan-input.ts';
 import { messageOf } from '../../support/errors.ts';
 import { plural } from '../../support/text.ts';
 import type { Duty, LiveTeam } from '../../team/live-team.ts';
+import { recordAsRead } from '../../team/read-receipt.ts';
 import { ADMIN, isPerson } from '../../tickets/address.ts';
 import { GitHistory } from '../changes/index.ts';
 import { copyOf, openCheckout } from './checkout.ts';
@@ -73,9 +74,10 @@ export const suspendStoppedItem: Duty = (team, { board, history }) => {
 export const readPasses: Duty = (team, { board, history }) => {
   const tickets = [...board.values()]
     .flatMap(({ id, replies }) => (history.of(BacklogHistory).needsNoReading.has(id) ? replies : []))
-    .filter((reply) => reply.verdict !== 'question' && isPerson(reply.ticket.to) && !hasReceived(history, reply, ADMIN))
-    .map(({ id, ticket }) => ({ id, digest: ticket.digest }));
-  if (tickets.length > 0) team.record({ type: 'delivered', role: ADMIN, tickets, receipt: 'read' });
+    .filter(
+      (reply) => reply.verdict !== 'question' && isPerson(reply.ticket.to) && !hasReceived(history, reply, ADMIN),
+    );
+  recordAsRead(team, tickets);
 };
 
 function moveOn(team: LiveTeam, state: TeamState, run: BacklogRun, slowly: (work: () => Promise<void>) => void): void {

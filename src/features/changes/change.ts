@@ -1,4 +1,4 @@
-import { type Entry, isUnfinished } from '../../board/entry.ts';
+import { type Entry, isUnfinished, withReplies } from '../../board/entry.ts';
 import { shortForm } from '../../board/lookup.ts';
 import { claimOf } from '../../board/rulings.ts';
 import { isRun, tasksWithin } from '../../board/system.ts';
@@ -133,7 +133,6 @@ export function hasUnmergedWork(request: Entry, { history }: Pick<ProjectState, 
 
 /** The tickets of the changes that have unmerged work. A backlog keeps track of its own items. */
 export function ticketsOfUnmerged(state: ProjectState): Entry[] {
-  const withReplies = (entry: Entry): Entry[] => [entry, ...entry.replies.flatMap(withReplies)];
   return [...state.board.values()]
     .filter((entry) => isRun(entry) && entry.ticket.fields.item === undefined && hasUnmergedWork(entry, state))
     .flatMap(tasksWithin)

@@ -5,7 +5,8 @@ import { isRun } from '../../board/system.ts';
 import { awaitsPerson } from '../../board/unread.ts';
 import type { TeamState } from '../../routing/plan-input.ts';
 import type { Duty } from '../../team/live-team.ts';
-import { ADMIN, isPerson, isSystem } from '../../tickets/address.ts';
+import { recordAsRead } from '../../team/read-receipt.ts';
+import { isPerson, isSystem } from '../../tickets/address.ts';
 import { describeChange } from '../changes/index.ts';
 import { InboxHistory } from './history.ts';
 
@@ -31,12 +32,10 @@ export function withoutOldOutcomes({ board }: TeamState, { attention, changes }:
   });
 }
 
-/** Nobody can read what the inbox does not show, and a thread with an unread ticket is never put aside or archived. */
+/** Nobody can read what the inbox does not show, and a thread with an unread ticket never leaves the working set. */
 export const readOldOutcomes: Duty = (team, state) => {
-  const tickets = [...state.board.values()]
-    .filter((entry) => isOverForGood(entry, state))
-    .map(({ id, ticket }) => ({ id, digest: ticket.digest }));
-  if (tickets.length > 0) team.record({ type: 'delivered', role: ADMIN, tickets, receipt: 'read' });
+  const tickets = [...state.board.values()].filter((entry) => isOverForGood(entry, state));
+  recordAsRead(team, tickets);
 };
 
 function isOverForGood(outcome: Entry, state: TeamState): boolean {
