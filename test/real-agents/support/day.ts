@@ -106,8 +106,17 @@ async function startDay({ agent, name, size = { cols: 100, rows: 30 }, habits = 
       await team.waitForReply(task);
       await team.waitForState(ROLE, 'idle');
     },
-    async press(...keys: string[]) {
-      for (const key of keys) await sleep(KEY_GAP_MS).then(() => day.pane.type(key));
+    async press(key: string) {
+      await sleep(KEY_GAP_MS);
+      await day.pane.type(key);
+    },
+    /** A busy CLI reads two keys as one unless the second waits until the first shows. */
+    async enter(text: string) {
+      const copies = () => day.pane.text().split(text).length;
+      const before = copies();
+      await day.press(text);
+      await expect.poll(copies).toBeGreaterThan(before);
+      await day.press('\r');
     },
     /** A ticket waits for this reason, and still does after we have had every chance to type it. */
     async heldFor(task: { id: string; file: string }, reason: string) {

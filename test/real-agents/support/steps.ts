@@ -18,7 +18,11 @@ export const BASICS: Steps = {
       await reads('trust', 'asking');
       expect(pane.text()).toMatch(/trust|remember this folder/i);
       // Claude's first choice is to leave, and Copilot's lasts only until its next start.
-      await press(...(agent === 'claude' || agent === 'copilot' ? ['\x1b[B'] : []), '\r');
+      if (agent === 'claude' || agent === 'copilot') {
+        await press('\x1b[B');
+        await pane.waitFor(/❯ ?(?:\d\. )?Yes, /);
+      }
+      await press('\r');
     }
     await finished(task);
     expect(turnsOf(task)[0].context).toContain(OWN_INSTRUCTIONS);
@@ -72,7 +76,10 @@ export const BASICS: Steps = {
     await team.waitForReason(task, agent === 'pi' ? 'draft' : 'unknown');
     await press(['gemini', 'opencode', 'qwen', 'copilot'].includes(agent) ? '\x1b' : '\x7f');
     // With vim keys, the first Escape only leaves insert mode.
-    if (agent === 'gemini' && habits.vim) await press('\x1b');
+    if (agent === 'gemini' && habits.vim) {
+      await pane.waitFor(/\[NORMAL\]/);
+      await press('\x1b');
+    }
     await finished(task);
   },
 
@@ -176,10 +183,10 @@ export const HISTORY: Steps = {
 };
 
 export const CLEARING: Steps = {
-  async 'a conversation that the person clears is followed'({ agent, team, send, press, finished, turnsOf }) {
+  async 'a conversation that the person clears is followed'({ agent, team, send, enter, finished, turnsOf }) {
     const earlier = send('Before the clear');
     await finished(earlier);
-    await press(agent === 'pi' ? '/new' : '/clear', '\r');
+    await enter(agent === 'pi' ? '/new' : '/clear');
     const cleared = send('After the clear');
     await finished(cleared);
     expect(turnsOf(cleared)[0].context).not.toContain(earlier.file);
@@ -250,9 +257,8 @@ async function meetWeeklyLimit(day: Day) {
 
 export const CLAUDE_PLAN: Steps = {
   async 'the weekly limit is waited for, and its menu is a limit too'(day) {
-    const { team, pane, press, reads, finished } = day;
+    const { team, pane, reads, finished } = day;
     const task = await meetWeeklyLimit(day);
-    await press('Go on', '\r');
     await pane.waitFor(/Stop and wait/);
     await reads('limit-menu', 'limited');
     Object.assign(team.model.account, { headers: {}, refusal: null });
