@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, UserError } from '../support/errors.ts';
 import { version } from '../support/install.ts';
-import { isRunning } from '../terminal/processes.ts';
 import { Connection } from './connection.ts';
 import * as contract from './contract.ts';
 import type { HostHello } from './host.ts';
-import { hostLockFile, runtimeFile, type SocketName } from './runtime.ts';
+import { hostPid, runtimeFile, type SocketName } from './runtime.ts';
 
 const HELLO_TIMEOUT_MS = 15_000;
 /** How long we wait for a server that its host is starting. */
@@ -50,16 +48,6 @@ export async function connectHost(root: string): Promise<Client<HostHello> | nul
     if (client !== 'absent') return client;
     if (!hostPid(root) || performance.now() > deadline) return null;
     await sleep(POLL_MS);
-  }
-}
-
-/** The process that last took the project's lock, if it still runs. */
-export function hostPid(root: string): number | null {
-  try {
-    const pid = Number(readFileSync(hostLockFile(root), 'utf8'));
-    return pid > 0 && isRunning(pid) ? pid : null;
-  } catch {
-    return null;
   }
 }
 

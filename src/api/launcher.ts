@@ -8,8 +8,8 @@ import { UserError } from '../support/errors.ts';
 import { selfCommand } from '../support/install.ts';
 import { TAG_VARIABLE } from '../terminal/process-tag.ts';
 import { prepareLogs } from '../tickets/workspace.ts';
-import { type Client, connect, connectHost, connectIfRunning, hostPid } from './client.ts';
-import { LOCK_TAKEN } from './runtime.ts';
+import { type Client, connect, connectHost, connectIfRunning } from './client.ts';
+import { hostPid, LOCK_TAKEN } from './runtime.ts';
 import { startProgress } from './start-progress.ts';
 
 const START_TIMEOUT_MS = 60_000;

@@ -3,6 +3,7 @@ import { lstatSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { UserError } from '../support/errors.ts';
+import { isRunning } from '../terminal/processes.ts';
 
 /** The exit code of a host that found the project's lock taken. */
 export const LOCK_TAKEN = 3;
@@ -44,6 +45,16 @@ export function knownRoots(): string[] {
 /** The host's lock, which holds its process id. It is kept where no temp cleaner deletes it. */
 export function hostLockFile(root: string): string {
   return stateFile(root, 'lock');
+}
+
+/** The process that last took the project's lock, if it still runs. */
+export function hostPid(root: string): number | null {
+  try {
+    const pid = Number(readFileSync(hostLockFile(root), 'utf8'));
+    return pid > 0 && isRunning(pid) ? pid : null;
+  } catch {
+    return null;
+  }
 }
 
 /** One of the person's own files about a project, which outlasts a reboot. */

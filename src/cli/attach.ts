@@ -1,7 +1,7 @@
 import type { Client } from '../api/client.ts';
+import { currentRoot } from '../api/current-root.ts';
 import { UserError } from '../support/errors.ts';
 import { isOlder } from '../support/install.ts';
-import { findRoot } from '../support/project-root.ts';
 import type { Ending } from '../tui/run.ts';
 import { hasTerminal } from './terminal.ts';
 
@@ -38,7 +38,7 @@ export async function attach(root: string, client: Client, options: AttachOption
  */
 export async function attachAtOnce(args: string[]): Promise<boolean> {
   const bare = args.length === 0 || (args.length === 1 && args[0] === 'tui');
-  const root = bare && hasTerminal() && !process.env.AGENTTEAM_ROLE && findRoot(process.cwd());
+  const root = bare && hasTerminal() && !process.env.AGENTTEAM_ROLE && currentRoot(process.cwd());
   const client = root && (await (await import('../api/client.ts')).connect(root));
   if (!client) return false;
   const current = !isOlder(client.server);

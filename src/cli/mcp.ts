@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { requireRoot } from '../api/current-root.ts';
 import { requireRole } from '../config/project.ts';
 import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
-import { requireRoot } from '../support/project-root.ts';
 import { defineCommand } from '../team/command.ts';
 import { isPerson } from '../tickets/address.ts';
 

@@ -1,7 +1,8 @@
 // The two long-lived processes. Each loads all of its code here, at its start, and none of the other's.
+
+import { requireRoot } from '../api/current-root.ts';
 import { ON_HOST_ARGUMENT, SERVER_ARGUMENT } from '../api/host.ts';
 import { messageOf } from '../support/errors.ts';
-import { requireRoot } from '../support/project-root.ts';
 import { inert } from '../support/text.ts';
 
 /**

@@ -1,9 +1,9 @@
 import { Command as Program } from 'commander';
+import { currentRoot } from '../api/current-root.ts';
 import { callerOfProcess, execute } from '../commands/execute.ts';
 import { declare, inputOf } from '../commands/syntax.ts';
 import { COMMAND_GROUPS } from '../commands/table.ts';
 import { version } from '../support/install.ts';
-import { findRoot } from '../support/project-root.ts';
 import { inert } from '../support/text.ts';
 import type { Command } from '../team/command.ts';
 import { isPerson } from '../tickets/address.ts';
@@ -69,7 +69,7 @@ async function run(command: Command, given: Record<string, unknown>): Promise<vo
 
 /** `do` needs no `init` before it. What it chose goes to standard error, so that `--json` prints only its result. */
 async function ensureTeam({ agent }: { agent?: string }): Promise<void> {
-  if (findRoot(process.cwd())) return;
+  if (currentRoot(process.cwd())) return;
   const { createDefaultTeam } = await import('../commands/init/default-team.ts');
   const chosen = await createDefaultTeam(process.cwd(), agent);
   if (chosen) process.stderr.write(`${inert(chosen)}\n\n`);

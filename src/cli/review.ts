@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import { requireRoot } from '../api/current-root.ts';
 import { ensureServer } from '../api/launcher.ts';
 import { upgrade } from '../api/upgrade.ts';
 import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
-import { requireRoot } from '../support/project-root.ts';
 import { defineCommand } from '../team/command.ts';
 import { askColours } from '../tui/ask-colours.ts';
 import { showTeam } from './attach.ts';

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { requireServer } from '../api/client.ts';
+import { currentRoot, requireRoot } from '../api/current-root.ts';
 import { ensureServer } from '../api/launcher.ts';
 import { upgrade } from '../api/upgrade.ts';
 import { init } from '../commands/init/init.ts';
 import { prefixKey } from '../config/schema/keys.ts';
 import { loadProject } from '../features/load.ts';
 import { UserError } from '../support/errors.ts';
-import { CONFIG_FILE, findRoot, requireRoot } from '../support/project-root.ts';
+import { CONFIG_FILE } from '../support/project-root.ts';
 import { askYesOrNo } from '../support/question.ts';
 import { type Call, defineCommand } from '../team/command.ts';
 import { askColours } from '../tui/ask-colours.ts';
@@ -24,7 +25,7 @@ export const tui = defineCommand({
   }),
   async run({ prefix, readOnly }, call) {
     requireTerminal('tui');
-    const root = readOnly ? requireRoot(call.cwd) : (findRoot(call.cwd) ?? (await offerInit(call)));
+    const root = readOnly ? requireRoot(call.cwd) : (currentRoot(call.cwd) ?? (await offerInit(call)));
     if (readOnly) return attach(root, await requireServer(root), { prefix, readOnly });
     await askColours();
     await upgrade(root, loadProject);

@@ -1,13 +1,13 @@
 import { requireSameProtocol, requireServer } from '../api/client.ts';
 import { Disconnected } from '../api/connection.ts';
 import * as contract from '../api/contract.ts';
+import { requireRoot } from '../api/current-root.ts';
 import { OUTBOX_VARIABLE } from '../api/environment.ts';
 import { DamagedIndex } from '../board/index-file.ts';
 import { roleIds } from '../config/project.ts';
 import { loadOutbox } from '../features/hosts/index.ts';
 import { loadProject, readAllRecords, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
-import { requireRoot } from '../support/project-root.ts';
 import type { Call, Command } from '../team/command.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { ADMIN, isPerson } from '../tickets/address.ts';

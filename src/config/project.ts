@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { UserError } from '../support/errors.ts';
 import { configFileOf } from '../support/project-root.ts';
@@ -45,7 +46,13 @@ export interface ProjectPart extends ConfigPart {
 }
 
 export function readProject(root: string, features: readonly ProjectPart[]): Project {
-  return projectWith(root, readSettings(configFileOf(root), configSchemaFor(features, ownAgents())), features);
+  const file = configFileOf(root);
+  if (!existsSync(file)) {
+    throw new UserError(
+      `${file} is gone. If \`git stash\` or \`git switch\` took it, bring it back. To start over, run \`agentteam down\` and then \`agentteam init\`.`,
+    );
+  }
+  return projectWith(root, readSettings(file, configSchemaFor(features, ownAgents())), features);
 }
 
 export function projectWith(root: string, written: Config, features: readonly ProjectPart[]): Project {

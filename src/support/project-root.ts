@@ -1,22 +1,18 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { UserError } from './errors.ts';
 import { gitFolderOf } from './git-folder.ts';
 
 export const CONFIG_FILE = '.agentteamrc';
 /** In the git folder of a role's worktree. It holds the top of the person's checkout. */
 export const CHECKOUT_FILE = 'agentteam-checkout';
 
-/** The project that a folder belongs to. A pane names its own, as its agent may work anywhere. */
-export function findRoot(folder: string): string | null {
-  const named = process.env.AGENTTEAM_PROJECT;
-  return (named && search(named)) || search(inPersonsCheckout(folder));
-}
+/** Whether a folder that has no config counts as a project all the same. */
+type HasTeam = (folder: string) => boolean;
 
-export function requireRoot(folder: string): string {
-  const root = findRoot(folder);
-  if (!root) throw new UserError(`There is no ${CONFIG_FILE} in ${folder} or above it. Run \`agentteam init\` first.`);
-  return root;
+/** The project that a folder belongs to. A pane names its own, as its agent may work anywhere. */
+export function findRoot(folder: string, hasTeam: HasTeam = () => false): string | null {
+  const named = process.env.AGENTTEAM_PROJECT;
+  return (named && search(named, hasTeam)) || search(inPersonsCheckout(folder), hasTeam);
 }
 
 /** The config that a project goes by: its own, or else the one that `do` wrote for it. */
@@ -33,9 +29,10 @@ export function privateConfigFile(root: string): string | null {
 }
 
 /** What `do` chose for one repository says nothing of another that lies inside it. */
-function search(folder: string, inSameRepository = true): string | null {
+function search(folder: string, hasTeam: HasTeam, inSameRepository = true): string | null {
   if (existsSync(inSameRepository ? configFileOf(folder) : join(folder, CONFIG_FILE))) return realpathSync(folder);
-  return dirname(folder) === folder ? null : search(dirname(folder), inSameRepository && !gitFolderOf(folder));
+  if (inSameRepository && hasTeam(folder)) return folder;
+  return dirname(folder) === folder ? null : search(dirname(folder), hasTeam, inSameRepository && !gitFolderOf(folder));
 }
 
 /** A role's worktree has a copy of the config, but is no project: a second server there would share the tickets. */

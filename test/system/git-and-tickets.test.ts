@@ -111,3 +111,22 @@ test("a report written over a step's ticket leaves it that step, and is checked"
   await team.reaches(request, 'done');
   expect(readFileSync(join(team.home, 'runs'), 'utf8')).toBe('ran\n');
 });
+
+test('a team whose config git has stashed is still found, and no other is set up in its place', async () => {
+  const team = await start();
+  team.git('rm', '-q', '--cached', '.agentteamrc');
+  team.git('commit', '-qm', 'Keep the config to myself');
+  team.git('stash', '-u');
+  expect((await team.json('status')).roles).toHaveLength(2);
+  for (const args of [['tickets'], ['do', 'Fix the typo']]) {
+    const { exitCode, stderr } = await team.cli(args);
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining('.agentteamrc is gone. If `git stash`')]);
+  }
+  expect(existsSync(join(team.root, '.git/agentteam/.agentteamrc'))).toBe(false);
+
+  team.git('stash', 'pop');
+  await team.waitForReceipt(team.drop('PM01', 'DEV01', 'Throttle logins'));
+  team.git('stash', '-u');
+  expect(await team.json('down')).toEqual({ stopped: true });
+  expect((await team.cli(['status'])).stderr).toContain('Run `agentteam init` first');
+});

@@ -1,3 +1,4 @@
+import { currentRoot } from '../../api/current-root.ts';
 import type { Board, Entry } from '../../board/entry.ts';
 import { isUnfinished } from '../../board/entry.ts';
 import { findTicket } from '../../board/lookup.ts';
@@ -7,7 +8,6 @@ import { type Project, roleIds } from '../../config/project.ts';
 import { BUILT_IN_AGENTS } from '../../config/schema/agents.ts';
 import { workflowsOf } from '../../config/solo.ts';
 import { loadProject, readRecords } from '../../features/load.ts';
-import { findRoot } from '../../support/project-root.ts';
 import { SCRIPTS } from './scripts.ts';
 
 export interface Candidate {
@@ -53,7 +53,7 @@ const MAX_TICKETS = 100;
 /** The roles, changes and so on that one argument can name. It reads files only, so it works with the team down. */
 export function valuesFor({ command, key, current, cwd }: Question): Candidate[] {
   const kinds = KINDS[`${command} ${key}`] ?? KINDS[key] ?? [];
-  const root = kinds.length > 0 ? findRoot(cwd) : null;
+  const root = kinds.length > 0 ? currentRoot(cwd) : null;
   const project = root ? loadProject(root) : null;
   return kinds.flatMap((kind) => [...builtIn(kind), ...(project ? ofProject(kind, project, current) : [])]);
 }

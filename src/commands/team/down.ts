@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { stopTeam } from '../../api/client.ts';
+import { requireRoot } from '../../api/current-root.ts';
 import { WorkingSet } from '../../board/working-set.ts';
 import { hostsOf } from '../../config/project.ts';
 import type { HostConfig } from '../../config/schema/hosts.ts';
@@ -7,7 +8,6 @@ import { FEATURES } from '../../features/all.ts';
 import { hostsInUse, loadHostCommands, noteHostInUse } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
 import { messageOf } from '../../support/errors.ts';
-import { requireRoot } from '../../support/project-root.ts';
 import { defineCommand } from '../../team/command.ts';
 import { endProcesses } from '../../terminal/processes.ts';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import * as api from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
+import { requireRoot } from '../../api/current-root.ts';
 import { columns } from '../../support/columns.ts';
-import { requireRoot } from '../../support/project-root.ts';
 import { formatMoment } from '../../support/time.ts';
 import { defineCommand } from '../../team/command.ts';
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import * as contract from '../../api/contract.ts';
+import { requireRoot } from '../../api/current-root.ts';
 import { ensureServer } from '../../api/launcher.ts';
 import { upgrade } from '../../api/upgrade.ts';
 import { loadProject } from '../../features/load.ts';
-import { requireRoot } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
 
