@@ -37,6 +37,8 @@ export interface Change {
   /** The request's number, as people write it. */
   seq: string;
   workflow: string;
+  /** The id of the backlog item that it is a try at. */
+  item: string | null;
   /** The change that it is stacked on. */
   after: string | null;
   /** Its own commits are those from here to `head`. */
@@ -103,6 +105,7 @@ export function describeChange(request: Entry, input: ChangeInput): Change {
     waitsFor,
     seq,
     workflow: String(fields.workflow),
+    item: fields.item === undefined ? null : String(fields.item),
     after: record?.after ?? null,
     start: record?.start ?? null,
     stat: record?.stat ?? null,
@@ -115,8 +118,10 @@ export function describeChange(request: Entry, input: ChangeInput): Change {
 }
 
 /** Whether nothing more is to be done about it, by the team or by the person. */
-export function isClosed({ state, branch }: Change): boolean {
-  return state === 'merged' || state === 'cancelled' || (state === 'ready' && branch === null);
+export function isClosed({ state, branch, item }: Change): boolean {
+  // A backlog rolls a failed item back, and its next try is another change.
+  const isRolledBack = state === 'failed' && item !== null;
+  return state === 'merged' || state === 'cancelled' || (state === 'ready' && branch === null) || isRolledBack;
 }
 
 /** Whether its head is what its pull request has, or on another forge what was pushed. */
@@ -198,7 +203,8 @@ function standingOf(request: Entry, input: ChangeInput): Standing {
     const { url, remote, branch } = record.publication;
     return { state: 'published', detail: url ?? `pushed as ${remote}/${branch}` };
   }
-  if (record?.start && !record.head) return { state: 'cancelled', detail: 'its branch was deleted' };
+  const isFailedItem = request.state === 'failed' && request.ticket.fields.item !== undefined;
+  if (record?.start && !record.head && !isFailedItem) return { state: 'cancelled', detail: 'its branch was deleted' };
   if (request.state !== 'done')
     return { state: 'failed', detail: input.history.of(WorkflowHistory).finished.get(request.id)?.text ?? '' };
   if (record) return standingOfBranch(request, record, input);

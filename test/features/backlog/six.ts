@@ -63,6 +63,11 @@ export function sixItems(isolation: string) {
     const doomed = items.find(({ id }) => id === 'doomed');
     expect(doomed).toMatchObject({ state: 'failed', tries: 2, reason: expect.stringContaining('test ! -e broken') });
     expect(items.find(({ id }) => id === 'dependant')).toMatchObject({ state: 'waiting', tries: 0 });
+    const tries = (await team.json('changes', '--all')).filter(({ item }) => item === 'doomed');
+    expect(tries.map(({ state }) => state)).toEqual(['failed', 'failed']);
+    expect(await team.json('changes')).toEqual([]);
+    const failures = (await team.json('inbox')).filter(({ kind }) => kind === 'failed');
+    expect(failures.map(({ title }) => title)).toEqual(['Item Adoomed has failed']);
     expect(result.stdout).toContain(`git cherry-pick -n ${doomed.ref}`);
     team.git('switch', '-qc', 'rescue', 'HEAD~2');
     team.git('cherry-pick', '-n', doomed.ref);
