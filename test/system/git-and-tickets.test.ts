@@ -130,3 +130,19 @@ test('a team whose config git has stashed is still found, and no other is set up
   expect(await team.json('down')).toEqual({ stopped: true });
   expect((await team.cli(['status'])).stderr).toContain('Run `agentteam init` first');
 });
+
+test('a role replies while the person is on a branch that has no config', async () => {
+  const team = await start();
+  const task = team.drop('PM01', 'DEV01', 'Throttle logins');
+  await team.waitForReceipt(task);
+  team.git('switch', '-qc', 'older');
+  team.git('rm', '-q', '.agentteamrc');
+  team.git('commit', '-qm', 'No config');
+  const reply = (...args) =>
+    team.cli(['reply', task.id, '--verdict', 'pass', ...args], { env: { AGENTTEAM_ROLE: 'DEV01' } });
+
+  writeFileSync(join(team.root, 'report.md'), 'Throttled.');
+  expect((await reply('--body-file', 'report.md')).stderr).toContain('Use --body');
+  expect(await reply('--body', 'Throttled.')).toMatchObject({ exitCode: 0, stderr: '' });
+  await team.waitForReceipt({ id: task.id.replace('PM01-to-DEV01', 'DEV01-to-PM01') });
+});
