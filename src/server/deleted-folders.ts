@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { writeInstructions } from '../agents/launch.ts';
 import { paneEnvironment } from '../api/environment.ts';
+import type { Board } from '../board/entry.ts';
 import { hasCode } from '../support/errors.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { JOURNAL_FILE, prepareLogs } from '../tickets/workspace.ts';
@@ -12,6 +13,10 @@ export class DeletedFolders {
   readonly #team: LiveTeam;
   readonly #wait = new DeletionWait();
   readonly #identities = new Map<string, string>();
+  /** The last board that had tickets. The folder is known to be deleted only after the board has emptied. */
+  #lastBoard: Board | null = null;
+  /** The notice that the ticket folder was deleted, and the files that went with it. */
+  #loss: { key: string; files: string[] } | null = null;
 
   constructor(team: LiveTeam) {
     this.#team = team;
@@ -30,20 +35,23 @@ export class DeletedFolders {
   }
 
   #putBack(): boolean {
-    const { project, history } = this.#team.store.getState();
+    const { project, history, board } = this.#team.store.getState();
     // A project that has been moved or deleted is not made anew. Its server is about to stop.
     if (!existsSync(project.root)) return false;
     const { workspace } = project;
+    if (board.size > 0) this.#lastBoard = board;
     const watched = [workspace.tasks, join(workspace.logs, 'bin'), join(workspace.logs, JOURNAL_FILE)];
     if (watched.filter((path) => this.#wait.isUnderWay(path)).length > 0) {
       this.#team.wake(Date.now() + DELETION_MS / 2);
       return false;
     }
-    const tell = (folder: string, outcome: string): void => {
+    const tell = (folder: string, outcome: string): string => {
       const text = `${relative(project.root, folder)} was deleted. ${outcome}`;
       const earlier = [...history.notices.open.values()].filter((notice) => notice.text === text);
       this.#team.record(...earlier.map(({ key }) => ({ type: 'dismissed' as const, key })));
-      this.#team.tell({ key: `deleted:${folder}:${Date.now()}`, text });
+      const key = `deleted:${folder}:${Date.now()}`;
+      this.#team.tell({ key, text });
+      return key;
     };
     if (this.#wasReplaced(join(workspace.logs, 'bin'))) {
       tell(workspace.logs, 'It has been put back, and the journal is whole.');
@@ -52,9 +60,20 @@ export class DeletedFolders {
       paneEnvironment(project);
       for (const { role } of this.#team.runners.values()) writeInstructions(project, role);
     }
-    if (!this.#wasReplaced(workspace.tasks)) return false;
-    tell(workspace.tasks, 'Tickets that you put back go on.');
-    return true;
+    const isNew = this.#wasReplaced(workspace.tasks);
+    if (isNew) {
+      const files = [...(this.#lastBoard?.values() ?? [])].map(({ ticket }) => ticket.path);
+      this.#loss = { key: tell(workspace.tasks, 'Tickets that you put back go on.'), files };
+    }
+    this.#withdrawIfUndone();
+    return isNew;
+  }
+
+  /** As after `git stash pop`. */
+  #withdrawIfUndone(): void {
+    if (!this.#loss?.files.length || !this.#loss.files.every((file) => existsSync(file))) return;
+    this.#team.record({ type: 'dismissed', key: this.#loss.key });
+    this.#loss = null;
   }
 
   #wasReplaced(folder: string): boolean {

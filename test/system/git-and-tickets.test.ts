@@ -112,6 +112,15 @@ test("a report written over a step's ticket leaves it that step, and is checked"
   expect(readFileSync(join(team.home, 'runs'), 'utf8')).toBe('ran\n');
 });
 
+test('the notice of a deleted ticket folder goes once git has brought its tickets back', async () => {
+  const team = await startInRepository({ roles: ['PM01', 'DEV01'] });
+  await team.waitForReceipt(team.drop('PM01', 'DEV01', 'Throttle logins'));
+  team.git('stash', '-u', '--', 'ai_team/tasks');
+  await expect.poll(() => notices(team)).toContain('tasks was deleted');
+  team.git('stash', 'pop');
+  await expect.poll(() => notices(team)).toBe('');
+});
+
 test('a team whose config git has stashed is still found, and no other is set up in its place', async () => {
   const team = await start();
   team.git('rm', '-q', '--cached', '.agentteamrc');
