@@ -2,13 +2,16 @@ import { formatCost, formatTokens } from '../support/amounts.ts';
 
 export interface RecapEntry {
   title: string;
-  /** A commit, or a reason. It may be empty. */
+  /** A commit, a pull request or a reason. It may be empty. */
   detail: string;
   ticket: string | null;
   at: number;
 }
 
-/** `done` is work that had no branch to merge. `ready` and `stuck` are as things stand, however long they have. */
+/**
+ * `done` is work that had no branch to merge, or an item that became a pull request. `ready` and `stuck` are as things
+ * stand, however long they have.
+ */
 export const RECAP_PARTS = ['landed', 'done', 'failed', 'ready', 'stuck'] as const;
 
 /** As `recap --json` prints it. Fields may be added, and are never removed or changed. */

@@ -10,6 +10,11 @@ const PR = ['run', '--pr', '--max-attempts', '1'];
 
 const states = async (team) => (await team.json('backlog')).items.map(({ state }) => state);
 
+async function recapOf(team) {
+  const { landed, done } = await team.json('recap');
+  return { landed: landed.map(({ title }) => title), done: done.map(({ title }) => title).sort() };
+}
+
 /** A role that adds a file for its item, and marks the whole list though it was told not to. */
 const build = (team, args = PR) =>
   team.work(team.cli(args), (item, { holder }) => {
@@ -39,6 +44,7 @@ test('each item gets a pull request, a dependant is stacked, and a merged one is
   expect(stdout).toContain(`a passed: ${pulls[0].url}`);
   expect([exitCode, await states(team)]).toEqual([1, ['published', 'published', 'published', 'waiting']]);
   expect([team.subjects(), team.read(LIST), team.dirt()]).toEqual([[], list, ' M notes.txt\n?? progress.txt']);
+  expect(await recapOf(team)).toEqual({ landed: [], done: ['Add a', 'Add b', 'Add c'] });
 
   const merged = remote.git('rev-parse', pulls[1].head);
   remote.git('update-ref', 'refs/heads/main', merged);
@@ -48,6 +54,7 @@ test('each item gets a pull request, a dependant is stacked, and a merged one is
   await build(team);
   expect([await states(team), pulls.length]).toEqual([['published', 'passed', 'published', 'waiting'], 3]);
   expect(JSON.parse(team.read(LIST)).map(({ passes }) => passes)).toEqual([false, true, false, false]);
+  expect(await recapOf(team)).toEqual({ landed: ['Add b'], done: ['Add a', 'Add c'] });
 });
 
 test('an item whose push is refused keeps its branch, and counts once the person has pushed it', async () => {

@@ -3,24 +3,38 @@ import type { JournalLine } from '../../journal/event.ts';
 /** More than a night's work, and few enough to keep in memory. */
 const MOST_ENDINGS = 500;
 
-/** A change that was merged, or an item of a backlog that was closed. */
+/** A change that was merged, or an item of a backlog that was closed. `ticket` is the change of the item's last try. */
 export type Ending =
   | { at: number; change: string; commit: string }
-  | { at: number; title: string; passed: boolean; commit: string | null };
+  | { at: number; title: string; passed: boolean; commit: string | null; url?: string; ticket?: string };
 
-/** The latest endings that no ticket records, oldest first. */
+/** The latest endings that no ticket records, oldest first. An item and its change count as one. */
 export class InboxHistory {
   readonly endings: Ending[] = [];
+  /** The change of each try that is being closed, by the try's mark. */
+  private readonly closing = new Map<string | undefined, string>();
 
   apply(line: JournalLine): void {
     if (line.type === 'change-merged') {
+      this.#take((it) => 'ticket' in it && it.ticket === line.change);
       this.endings.push({ at: Date.parse(line.at), change: line.change, commit: line.commit });
-    } else if (line.type === 'item-closed' && (line.final || line.outcome === 'passed')) {
-      const { title, outcome, commit = null } = line;
-      // The item's change has just been merged with this commit.
-      if (commit && this.endings.at(-1)?.commit === commit) this.endings.pop();
-      this.endings.push({ at: Date.parse(line.at), title, passed: outcome === 'passed', commit });
+    } else if (line.type === 'item-judged') {
+      this.closing.set(line.mark, line.ticket);
+    } else if (line.type === 'item-closed') {
+      const { mark, title, outcome, url } = line;
+      const ticket = this.closing.get(mark);
+      this.closing.delete(mark);
+      if (!line.final && outcome !== 'passed') return;
+      const passed = outcome === 'passed';
+      const merge = passed ? this.#take((it) => 'change' in it && it.change === ticket) : undefined;
+      const commit = line.commit ?? merge?.commit ?? null;
+      this.endings.push({ at: Date.parse(line.at), title, passed, commit, url, ticket });
     }
     if (this.endings.length > MOST_ENDINGS) this.endings.shift();
+  }
+
+  #take(matches: (ending: Ending) => boolean): Ending | undefined {
+    const index = this.endings.findLastIndex(matches);
+    return index < 0 ? undefined : this.endings.splice(index, 1)[0];
   }
 }

@@ -34,7 +34,9 @@ export function recapOf(state: ProjectState, status: Status, last: LastLook | nu
     if ('change' in ending) {
       const title = state.board.get(ending.change)?.ticket.title ?? ending.change;
       recap.landed.push({ title, detail, ticket: ending.change, at });
-    } else recap[ending.passed ? 'landed' : 'failed'].push({ title: ending.title, detail, ticket: null, at });
+    } else if (ending.url && !ending.commit)
+      recap.done.push({ title: ending.title, detail: ending.url, ticket: null, at });
+    else recap[ending.passed ? 'landed' : 'failed'].push({ title: ending.title, detail, ticket: null, at });
   }
   const onBranches = new Set(status.changes.flatMap(({ id, branch }) => (branch ? id : [])));
   for (const task of [...(last ? olderSince(state.board, since) : []), ...state.board.values()]) {
