@@ -131,6 +131,15 @@ test("in worktrees, the person's edits and hooks have the last word", async () =
     { state: 'failed', reason: expect.stringContaining('Lint failed') },
     { state: 'passed' },
   ]);
+  expect(await team.json('changes', '--all')).toMatchObject([
+    { state: 'failed', detail: expect.stringContaining('your uncommitted edits in app.txt') },
+    { state: 'failed', detail: expect.stringContaining('Lint failed') },
+    { state: 'merged' },
+  ]);
+  expect((await team.json('inbox')).filter(({ ticket }) => ticket)).toMatchObject([
+    { title: 'clashes has failed' },
+    { title: 'refused has failed', detail: expect.stringContaining('Lint failed') },
+  ]);
   expect(team.git('show', `${items[0].ref}:app.txt`)).toBe('clashes');
   expect([team.subjects(), team.dirt(), team.read('app.txt')]).toEqual([
     ['fits (fits)'],

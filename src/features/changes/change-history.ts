@@ -95,8 +95,12 @@ export class ChangeHistory {
   readonly records = new PagedMap<ChangeRecord>();
   /** The branches that are a change's own, and not a whole thread's. */
   readonly branches = new PagedSet();
+  /** Why a backlog rolled a change back. Its steps may all have passed, as when a hook refuses its commit. */
+  readonly rollBacks = new PagedMap<string>();
 
   apply(line: JournalLine): void {
+    if (line.type === 'item-judged' && line.outcome !== 'passed' && !line.unpublished)
+      this.rollBacks.set(line.ticket, line.reason?.split('\n')[0] ?? '');
     if (line.type === 'change-opened') {
       const { change, branch, base, after, adopted } = line;
       const blank = { head: null, start: null, merged: null, checked: null, conflict: null, update: null };

@@ -203,6 +203,8 @@ function standingOf(request: Entry, input: ChangeInput): Standing {
     const { url, remote, branch } = record.publication;
     return { state: 'published', detail: url ?? `pushed as ${remote}/${branch}` };
   }
+  const rollBack = input.history.of(GitHistory).changes.rollBacks.get(request.id);
+  if (request.state === 'done' && rollBack !== undefined) return { state: 'failed', detail: rollBack };
   const isFailedItem = request.state === 'failed' && request.ticket.fields.item !== undefined;
   if (record?.start && !record.head && !isFailedItem) return { state: 'cancelled', detail: 'its branch was deleted' };
   if (request.state !== 'done')

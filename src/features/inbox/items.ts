@@ -95,11 +95,11 @@ function meaningOf({ kind, key, text, role, ticket }: Attention, state: TeamStat
     return { kind, title: summary ? `Approve ${summary}` : text, blocking: true };
   }
   if (kind === 'thread') return { kind: 'held', title: text, blocking: true };
-  if (kind === 'ticket' && entry) return meaningOfTicket(entry, state);
+  if (kind === 'ticket' && entry) return meaningOfTicket(entry, state, status);
   return { kind: 'notice', title: text, blocking: entry !== undefined && isUnfinished(entry) };
 }
 
-function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
+function meaningOfTicket(entry: Entry, { board, history }: TeamState, { changes }: Status): Meaning {
   const { ticket, replyTo, verdict } = entry;
   const work = replyTo?.ticket.title;
   if (awaitsAnswer(history, entry)) {
@@ -125,6 +125,9 @@ function meaningOfTicket(entry: Entry, { board, history }: TeamState): Meaning {
     return { ...about, kind: 'message', title: `${role} replied to ${work}, which was called off` };
   }
   if (work && outcome === 'fail') return { ...about, kind: 'failed', title: `${work} has failed` };
+  // A backlog may roll back a change whose steps have all passed.
+  const rolledBack = changes.find(({ id, state }) => id === runEndedBy(entry)?.id && state === 'failed');
+  if (rolledBack) return { ...about, kind: 'failed', title: `${work} has failed`, detail: rolledBack.detail };
   if (work && outcome === 'pass') return { ...about, kind: 'message', title: `${work} is done` };
   return { ...about, kind: 'message', title: `${ticket.from}: ${ticket.title}`, detail: bodyOf(entry) };
 }
