@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scaffold } from '../../src/commands/init/scaffold.ts';
 import { instructionsFor } from '../../src/config/instructions.ts';
@@ -63,5 +64,5 @@ test('a team of your own is copied from its path, and a broken one leaves nothin
 
   const root = scratch();
   expect(() => scaffold(root, scratch({ 'team.yaml': 'rolls: {}' }), 'claude')).toThrow('Did you mean roles?');
-  expect(() => loadProject(root)).toThrow('ENOENT');
+  expect(readdirSync(root)).toEqual([]);
 });
