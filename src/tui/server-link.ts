@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createStore } from 'zustand/vanilla';
-import { type Client, callCommand, connect } from '../api/client.ts';
+import { type Client, callCommand, connectIfRunning } from '../api/client.ts';
 import * as contract from '../api/contract.ts';
 import type { Snapshot } from '../api/snapshot.ts';
 import { mergeSnapshot } from '../api/snapshot-changes.ts';
 import type { KeySettings } from '../config/schema/keys.ts';
-import { UserError } from '../support/errors.ts';
+import { messageOf, UserError } from '../support/errors.ts';
+import { oneLine } from '../support/text.ts';
 import { ADMIN } from '../tickets/address.ts';
 
 const RETRY_MS = 500;
@@ -69,13 +70,18 @@ export class ServerLink {
 
   async #stayConnected(root: string): Promise<void> {
     await this.#client.closed;
+    let trouble = RESTARTING;
     while (!this.#closed) {
-      this.store.setState({ serverTrouble: RESTARTING });
-      const client = await connect(root).catch(() => null);
+      this.store.setState({ serverTrouble: trouble });
+      const client = await connectIfRunning(root).catch((error) => {
+        trouble = oneLine(messageOf(error));
+        return null;
+      });
       if (!client) {
         await sleep(RETRY_MS, undefined, { ref: false });
         continue;
       }
+      trouble = RESTARTING;
       this.#client = client;
       const { protocol, version } = client.server;
       if (this.#closed) client.close();

@@ -54,11 +54,14 @@ test('a server that cannot start again says why, and comes back once the config 
   await team.waitForState('DEV01', 'idle');
   const file = join(team.root, '.agentteamrc');
   const config = readFileSync(file);
+  const screen = await team.attach();
   writeFileSync(file, 'roles: { DEV01: { agnet: claude } }');
   await team.killServer();
 
   const refused = await team.cli(['status']);
   expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/get no tickets.*agnet/s) });
+  await screen.waitFor('get no tickets');
+  expect((await team.cli(['ls'])).stderr).toMatch(/get no tickets.*agnet/s);
   writeFileSync(file, config);
   await team.waitForReceipt(team.drop('ADMIN', 'DEV01', 'Throttle logins'));
   expect(team.role('DEV01').values('started')).toHaveLength(1);

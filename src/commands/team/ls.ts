@@ -1,9 +1,11 @@
 import * as z from 'zod';
-import { connect } from '../../api/client.ts';
+import { connectIfRunning } from '../../api/client.ts';
 import * as contract from '../../api/contract.ts';
 import { knownRoots } from '../../api/runtime.ts';
 import type { Status } from '../../api/status.ts';
 import { columns } from '../../support/columns.ts';
+import { messageOf } from '../../support/errors.ts';
+import { inert } from '../../support/text.ts';
 import { defineCommand } from '../../team/command.ts';
 
 export const ls = defineCommand({
@@ -14,7 +16,11 @@ export const ls = defineCommand({
   async run(): Promise<Status[]> {
     const answers = await Promise.allSettled(
       knownRoots().map(async (root) => {
-        const client = await connect(root);
+        const client = await connectIfRunning(root).catch((error) => {
+          // It has no status to list, but its agents run.
+          process.stderr.write(`${inert(`${root}: ${messageOf(error)}`)}\n`);
+          return null;
+        });
         return client?.rpc.sendRequest(contract.status).finally(client.close);
       }),
     );
