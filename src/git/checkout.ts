@@ -76,7 +76,9 @@ export async function advanceBranch(repository: Repository, advance: Advance): P
   const dirty = new Set(toWrite.length > 0 ? await dirtyPaths(repository) : []);
   const edited = toWrite.map(({ path }) => path).filter((path) => dirty.has(path));
   if (edited.length > 0)
-    throw new EditsInTheWay(`Nothing was changed, because you have uncommitted edits in ${listed(edited)}.`);
+    throw new EditsInTheWay(
+      `Nothing was changed, because you have uncommitted edits in ${listed(edited)}. Commit or stash them first.`,
+    );
   await requireReplaceable(repository, toWrite).catch((error) => {
     throw new EditsInTheWay(messageOf(error));
   });

@@ -140,6 +140,10 @@ test("in worktrees, the person's edits and hooks have the last word", async () =
     { title: 'clashes has failed' },
     { title: 'refused has failed', detail: expect.stringContaining('Lint failed') },
   ]);
+  expect(await team.json('recap')).toMatchObject({
+    landed: [{ title: 'fits' }],
+    failed: [{ title: 'clashes' }, { title: 'refused', detail: expect.stringContaining('Lint failed') }],
+  });
   expect(team.git('show', `${items[0].ref}:app.txt`)).toBe('clashes');
   expect([team.subjects(), team.dirt(), team.read('app.txt')]).toEqual([
     ['fits (fits)'],

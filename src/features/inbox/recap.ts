@@ -30,13 +30,15 @@ export function recapOf(state: ProjectState, status: Status, last: LastLook | nu
   for (const ending of state.history.of(InboxHistory).endings) {
     if (ending.at < since) continue;
     const { at } = ending;
-    const detail = ending.commit?.slice(0, 7) ?? '';
+    const commit = ending.commit?.slice(0, 7);
     if ('change' in ending) {
       const title = state.board.get(ending.change)?.ticket.title ?? ending.change;
-      recap.landed.push({ title, detail, ticket: ending.change, at });
-    } else if (ending.url && !ending.commit)
-      recap.done.push({ title: ending.title, detail: ending.url, ticket: null, at });
-    else recap[ending.passed ? 'landed' : 'failed'].push({ title: ending.title, detail, ticket: null, at });
+      recap.landed.push({ title, detail: commit ?? '', ticket: ending.change, at });
+    } else {
+      const { title, passed, url, reason } = ending;
+      const part = !passed ? 'failed' : url && !commit ? 'done' : 'landed';
+      recap[part].push({ title, detail: commit ?? url ?? reason ?? '', ticket: null, at });
+    }
   }
   const onBranches = new Set(status.changes.flatMap(({ id, branch }) => (branch ? id : [])));
   for (const task of [...(last ? olderSince(state.board, since) : []), ...state.board.values()]) {
