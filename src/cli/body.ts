@@ -7,12 +7,10 @@ import { OUTBOX_VARIABLE } from '../api/environment.ts';
 import { instructionsFile } from '../config/instructions.ts';
 import { loadProject } from '../features/load.ts';
 import { messageOf, UsageError, UserError } from '../support/errors.ts';
-import { CONFIG_FILE, hasConfig } from '../support/project-root.ts';
 import { decode } from '../support/text.ts';
 import { past } from '../support/time.ts';
 import { isPerson } from '../tickets/address.ts';
 import { MAX_TICKET_BYTES } from '../tickets/file.ts';
-import type { Workspace } from '../tickets/workspace.ts';
 
 /** Turns `--body-file` into `body`. */
 export async function readBody(
@@ -49,15 +47,9 @@ function requireOwnDraft(path: string, role: string): void {
 function startOf(role: string): number {
   // On another machine there is no config, and the outbox is among the logs.
   const outbox = process.env[OUTBOX_VARIABLE];
-  const workspace = outbox ? { logs: dirname(outbox) } : localWorkspace();
+  const workspace = outbox ? { logs: dirname(outbox) } : loadProject(requireRoot(process.cwd())).workspace;
   const written = statSync(instructionsFile({ workspace }, { id: role }), { throwIfNoEntry: false })?.mtimeMs;
   return past(written ?? 0, Date.now());
-}
-
-function localWorkspace(): Workspace {
-  const root = requireRoot(process.cwd());
-  if (!hasConfig(root)) throw new Error(`${CONFIG_FILE} is gone for now. Use --body, or pipe it to --body-file -.`);
-  return loadProject(root).workspace;
 }
 
 async function* limited(source: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -8,7 +8,6 @@ import { roleIds } from '../config/project.ts';
 import { loadOutbox } from '../features/hosts/index.ts';
 import { loadProject, readAllRecords, readRecords } from '../features/load.ts';
 import { UsageError, UserError } from '../support/errors.ts';
-import { hasConfig } from '../support/project-root.ts';
 import type { Call, Command } from '../team/command.ts';
 import type { LiveTeam } from '../team/live-team.ts';
 import { ADMIN, isPerson } from '../tickets/address.ts';
@@ -36,8 +35,7 @@ async function executeOnce(command: Command, given: unknown, call: Call): Promis
     return (await loadOutbox()).callThrough(outbox, call.caller, command.name, given as Record<string, unknown>);
   if (command.where === 'anywhere') return command.run(input, call);
   const root = requireRoot(call.cwd);
-  // A role cannot bring back a config that git has taken away, so it asks the server, which still has it.
-  if (command.where === 'files' && (isPerson(call.caller) || hasConfig(root))) {
+  if (command.where === 'files') {
     const project = loadProject(root);
     const records = () => readRecords(project.workspace, roleIds(project));
     const allRecords = () => readAllRecords(project.workspace, roleIds(project));

@@ -45,14 +45,18 @@ export interface ProjectPart extends ConfigPart {
   instructions?(project: Project, role: Role): string;
 }
 
-export function readProject(root: string, features: readonly ProjectPart[]): Project {
+export function readProject(root: string, file: string, features: readonly ProjectPart[]): Project {
+  return projectWith(root, readSettings(file, configSchemaFor(features, ownAgents())), features);
+}
+
+export function requireConfigFile(root: string): string {
   const file = configFileOf(root);
   if (!existsSync(file)) {
     throw new UserError(
       `${file} is gone. If \`git stash\` or \`git switch\` took it, bring it back. To start over, run \`agentteam down\` and then \`agentteam init\`.`,
     );
   }
-  return projectWith(root, readSettings(file, configSchemaFor(features, ownAgents())), features);
+  return file;
 }
 
 export function projectWith(root: string, written: Config, features: readonly ProjectPart[]): Project {

@@ -1,6 +1,7 @@
+import { configCopyInUse } from '../api/config-copy.ts';
 import { allRecordsIn, type Records } from '../board/records.ts';
 import { WorkingSet } from '../board/working-set.ts';
-import { type Project, readProject } from '../config/project.ts';
+import { type Project, readProject, requireConfigFile } from '../config/project.ts';
 import type { Hold } from '../routing/holds.ts';
 import type { Workspace } from '../tickets/workspace.ts';
 import { FEATURES } from './all.ts';
@@ -10,7 +11,7 @@ import { FEATURES } from './all.ts';
 export const HOLDS: Hold[] = FEATURES.flatMap(({ holds = [] }) => holds);
 
 export function loadProject(root: string): Project {
-  return readProject(root, FEATURES);
+  return readProject(root, configCopyInUse(root) ?? requireConfigFile(root), FEATURES);
 }
 
 export function readRecords(workspace: Workspace, roles: readonly string[]): Records {

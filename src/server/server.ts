@@ -1,4 +1,5 @@
 import { Socket } from 'node:net';
+import { removeConfigCopy, saveConfigCopy } from '../api/config-copy.ts';
 import { Connection } from '../api/connection.ts';
 import { down } from '../api/contract.ts';
 import { HOST_DESCRIPTOR, ready, retire } from '../api/host.ts';
@@ -41,6 +42,7 @@ export async function runServer(root: string): Promise<void> {
 
   await takeLock(root);
   const project = loadProject(root);
+  saveConfigCopy(root);
   prepareLogs(project.workspace);
   const host = new HostLink(rpc);
   await host.join(project);
@@ -60,6 +62,7 @@ export async function runServer(root: string): Promise<void> {
   clearInterval(check);
   listener.close();
   await team[how]();
+  if (how === 'stop') removeConfigCopy(root);
 }
 
 /** The host's lock keeps other hosts out. This one keeps two servers from writing the journal at once. */

@@ -22,10 +22,6 @@ export function configFileOf(root: string): string {
   return other && existsSync(other) ? other : own;
 }
 
-export function hasConfig(root: string): boolean {
-  return existsSync(configFileOf(root));
-}
-
 /** Where `do` keeps the config of a checkout that has none. Null for a folder that is not the top of one. */
 export function privateConfigFile(root: string): string | null {
   const gitFolder = gitFolderOf(root);

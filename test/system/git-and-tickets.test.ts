@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { clean } from '../git/repository.ts';
@@ -121,26 +121,29 @@ test('the notice of a deleted ticket folder goes once git has brought its ticket
   await expect.poll(() => notices(team)).toBe('');
 });
 
-test('a team whose config git has stashed is still found, and no other is set up in its place', async () => {
+test('a team whose config git has stashed works on, and no other is set up in its place', async () => {
   const team = await start();
   team.git('rm', '-q', '--cached', '.agentteamrc');
   team.git('commit', '-qm', 'Keep the config to myself');
   team.git('stash', '-u');
   expect((await team.json('status')).roles).toHaveLength(2);
-  for (const args of [['tickets'], ['do', 'Fix the typo']]) {
+  await team.waitForReceipt(await team.json('send', 'PM01', 'Plan more'));
+  await team.json('do', 'Fix the typo');
+  for (const args of [['reload'], ['add', 'QA01']]) {
     const { exitCode, stderr } = await team.cli(args);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining('.agentteamrc is gone. If `git stash`')]);
   }
   expect(existsSync(join(team.root, '.git/agentteam/.agentteamrc'))).toBe(false);
 
-  team.git('stash', 'pop');
-  await team.waitForReceipt(team.drop('PM01', 'DEV01', 'Throttle logins'));
-  team.git('stash', '-u');
+  const copies = () =>
+    readdirSync(join(team.env.HOME, '.local/state/agentteam')).filter((name) => name.endsWith('.config'));
+  expect(copies()).toHaveLength(1);
   expect(await team.json('down')).toEqual({ stopped: true });
+  expect(copies()).toEqual([]);
   expect((await team.cli(['status'])).stderr).toContain('Run `agentteam init` first');
 });
 
-test('a role replies while the person is on a branch that has no config', async () => {
+test('a role replies, and a killed server comes back, while the person is on a branch that has no config', async () => {
   const team = await start();
   const task = team.drop('PM01', 'DEV01', 'Throttle logins');
   await team.waitForReceipt(task);
@@ -151,7 +154,7 @@ test('a role replies while the person is on a branch that has no config', async 
     team.cli(['reply', task.id, '--verdict', 'pass', ...args], { env: { AGENTTEAM_ROLE: 'DEV01' } });
 
   writeFileSync(join(team.root, 'report.md'), 'Throttled.');
-  expect((await reply('--body-file', 'report.md')).stderr).toContain('Use --body');
-  expect(await reply('--body', 'Throttled.')).toMatchObject({ exitCode: 0, stderr: '' });
+  await team.killServer();
+  expect(await reply('--body-file', 'report.md')).toMatchObject({ exitCode: 0, stderr: '' });
   await team.waitForReceipt({ id: task.id.replace('PM01-to-DEV01', 'DEV01-to-PM01') });
 });

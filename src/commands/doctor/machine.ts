@@ -5,12 +5,11 @@ import { execa } from 'execa';
 import { requireRoot } from '../../api/current-root.ts';
 import { runtimeFile } from '../../api/runtime.ts';
 import { instructionsFor } from '../../config/instructions.ts';
-import type { Project } from '../../config/project.ts';
+import { type Project, requireConfigFile } from '../../config/project.ts';
 import { loadProject } from '../../features/load.ts';
 import { UserError } from '../../support/errors.ts';
 import { packageRoot } from '../../support/install.ts';
 import { explain } from '../../support/native-modules.ts';
-import { configFileOf } from '../../support/project-root.ts';
 import { plural } from '../../support/text.ts';
 import type { Finding } from './doctor.ts';
 import { isOlder } from './versions.ts';
@@ -26,10 +25,12 @@ export function checkMachine(): Promise<Finding[]> {
 export async function checkProject(cwd: string): Promise<{ project?: Project; findings: Finding[] }> {
   const loaded: { project?: Project } = {};
   const config = await attempt('config', () => {
-    const project = loadProject(requireRoot(cwd));
+    const root = requireRoot(cwd);
+    const file = requireConfigFile(root);
+    const project = loadProject(root);
     for (const role of project.roles) instructionsFor(project, role);
     loaded.project = project;
-    return `${configFileOf(project.root)}, ${plural(project.roles.length, 'role')}`;
+    return `${file}, ${plural(project.roles.length, 'role')}`;
   });
   const { project } = loaded;
   return { project, findings: project ? [config, await attempt('folders', () => tryFolders(project))] : [config] };

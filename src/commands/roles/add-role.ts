@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { isMap, isNode, parseDocument, stringify } from 'yaml';
-import type { Project } from '../../config/project.ts';
+import { type Project, requireConfigFile } from '../../config/project.ts';
 import { configSchemaFor } from '../../config/schema/config.ts';
 import { FEATURES } from '../../features/all.ts';
 import { UserError } from '../../support/errors.ts';
 import { createWhole } from '../../support/files.ts';
 import { packageRoot } from '../../support/install.ts';
-import { CONFIG_FILE, configFileOf } from '../../support/project-root.ts';
+import { CONFIG_FILE } from '../../support/project-root.ts';
 import { canonical, familyOf, sameAddress } from '../../tickets/address.ts';
 
 export interface NewRole {
@@ -31,7 +31,7 @@ export function addRole(project: Project, id: string, given: NewRole): { prompt:
   const [peers] = project.roles.filter((role) => familyOf(role.id) === familyOf(id)).map(({ prompt }) => prompt);
   const prompt = given.prompt ?? named ?? (peers && peers.length > 1 ? peers : peers?.[0]);
 
-  const file = configFileOf(project.root);
+  const file = requireConfigFile(project.root);
   // It will be given the pool's work, which must not go unchecked.
   const check = project.roles.find((role) => role.pool?.name === familyOf(id) && role.check.length > 0)?.check;
   const text = withRole(readFileSync(file, 'utf8'), id, { ...given, prompt, check });

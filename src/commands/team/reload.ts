@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { saveConfigCopy } from '../../api/config-copy.ts';
 import { instructionsFor } from '../../config/instructions.ts';
+import { requireConfigFile } from '../../config/project.ts';
 import { loadProject } from '../../features/load.ts';
 import { UserError } from '../../support/errors.ts';
 import { CONFIG_FILE } from '../../support/project-root.ts';
@@ -13,12 +15,15 @@ export const reload = defineCommand({
   input: z.object({}),
   run(_, { project: old, team }) {
     // Any mistake throws here, and the team goes on as it was.
+    requireConfigFile(old.root);
     const project = loadProject(old.root);
     for (const role of project.roles) instructionsFor(project, role);
     if (project.workspace.root !== old.workspace.root) {
       throw new UserError('The workspace cannot change while the team runs. Run `agentteam down`, then `up`.');
     }
-    return team.reload(project);
+    const reloaded = team.reload(project);
+    saveConfigCopy(project.root);
+    return reloaded;
   },
   print: ({ added, removed, changed }) =>
     [
