@@ -9,7 +9,10 @@ import { CheckHistory } from './history.ts';
 
 /** Lets the journal overrule the files, so that no file can stand in for a check. */
 export function applyChecks(board: Board, history: History): void {
+  for (const entry of board.values()) keepLoneRepairEnded(entry, board, history);
   for (const { task, verify } of ruledTasks(board, history)) {
+    // A repair is checked as its task, even if it was given a check of its own while that task was missing.
+    if (task.continues) continue;
     if (task.successor) for (const repair of repairsOf(task)) setState(repair, 'superseded');
     else if (verify && !isSystem(task.ticket.to)) ruleChecks(task, history);
   }
@@ -27,6 +30,16 @@ export function repairedChecks(checks: Check[]): Check[] {
 /** The checks since the last pass. A new claim after a pass has all of its tries. */
 export function failuresInARow(checks: Check[]): number {
   return checks.length - 1 - checks.findLastIndex(({ passed }) => passed);
+}
+
+/** Git may take away the task that a repair is for. The repair would then pass for a new task that nobody has checked. */
+function keepLoneRepairEnded(repair: Entry, board: Board, history: History): void {
+  const { from, fields, digest } = repair.ticket;
+  if (typeof fields.repairs !== 'string' || !isSystem(from) || board.has(fields.repairs)) return;
+  const outcome = history.tickets.outcomes.get(repair.id);
+  if (outcome?.digest !== digest) return;
+  repair.continues = fields.repairs;
+  setState(repair, outcome.state, outcome.verdict);
 }
 
 function ruleChecks(task: Entry, history: History): void {

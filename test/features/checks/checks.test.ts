@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { isRunning } from '../../../src/terminal/processes.ts';
@@ -30,6 +30,23 @@ test('the sender hears of success only once the check has passed', async () => {
   await team.waitForReceipt(dependant);
   await team.waitForReceipt(next);
   expect(team.role('PM01').prompts).toHaveLength(1);
+});
+
+test('a repair stays as it ended while the task that it repaired is away', async () => {
+  const team = await startTeam({ roles: { DEV01: { check: 'false' }, QA01: {} }, config: { limits: { rounds: 2 } } });
+  const files = ticketBoard(team);
+  const task = team.drop('ADMIN', 'DEV01', 'Throttle logins');
+  files.reply(await files.given('Throttle logins'));
+  const repair = await files.given('Repair 001');
+  files.reply(repair);
+  const about = () => team.journal().filter(({ ticket }) => ticket === repair.id);
+  await expect.poll(() => about().at(-1)).toMatchObject({ type: 'ended', state: 'failed' });
+  const before = about();
+
+  // Git deletes and writes files one by one, so a round may see any part of a thread.
+  renameSync(task.path, join(team.root, 'away.md'));
+  await team.waitForReceipt(await team.command('send', { role: 'QA01', title: 'Log lockouts' }));
+  expect([(await team.command('show', { ticket: repair.id })).state, about()]).toEqual(['failed', before]);
 });
 
 test('a missing or hanging check has failed, and so has a task that is only marked done', async () => {
