@@ -91,7 +91,7 @@ function approvals({ workflow, progress }: Run, step: Step, { project, board, hi
   const earlier = workflow.steps.flatMap(({ id, prompt }) => {
     const task = before.has(id) && board.get(progress.passed.get(id)?.ticket ?? '');
     if (!task || !history.of(ApprovalHistory).approved.has(task.id)) return [];
-    const grounds = groundsOf(task, board).map((entry) => `\n  - having been shown ${pathOf(project, entry)}`);
+    const grounds = groundsOf(task, board, history).map((entry) => `\n  - having been shown ${pathOf(project, entry)}`);
     return `- The step ${id}${prompt ? ` ("${oneLine(prompt)}")` : ''}${grounds.join('')}`;
   });
   return earlier.length > 0

@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ticketBoard } from '../../support/play.ts';
 import { startTeam } from '../../support/team.ts';
+import { until } from '../../support/wait.ts';
 
 test('only the person approves, and only the text that they were shown', async () => {
   const team = await startTeam({ roles: { PM01: {}, OPS01: { approve: true } } });
@@ -31,6 +32,26 @@ test('only the person approves, and only the text that they were shown', async (
   await team.waitForReceipt(note);
   expect(files.entry(task.id).state).toBe('failed');
   expect(team.role('OPS01').prompts.filter((prompt) => prompt.includes(task.file))).toEqual([]);
+});
+
+test('an approval shows the report that led to it while that report is being edited', async () => {
+  const team = await startTeam({ roles: { DEV01: {}, OPS01: { approve: true } } });
+  const build = team.drop('ADMIN', 'DEV01', 'Build');
+  await team.waitForReceipt(build);
+  const report = team.answer(build, 'pass', 'It is built.');
+  await team.waitForReason(team.drop('DEV01', 'OPS01', 'Deploy', `depends_on: ${build.id}`), 'approval');
+  const [shown] = (await team.status()).approvals;
+
+  // A reply does not settle while its writer is at work.
+  await team.role('DEV01').order({ set: { mode: 'working' } });
+  await team.waitForState('DEV01', 'working');
+  appendFileSync(report.path, '\nAnd it drops the database.\n');
+  const { id } = await until(
+    async () => (await team.status()).approvals.find((other) => other.id !== shown.id),
+    () => 'a new approval',
+  );
+  const { replies } = await team.command('approval', { id });
+  expect(replies).toMatchObject([{ from: 'DEV01', body: expect.stringContaining('drops the database') }]);
 });
 
 test('one screen shows the request, the replies and their checks; one key rejects and another approves', async () => {

@@ -53,7 +53,13 @@ export const approval = defineCommand({
     const steps = (workflow?.steps ?? [])
       .filter((other) => other.role && before.has(other.id))
       .map((other) => other.id);
-    return { ...found, thread: task.thread, request: show(task), replies: groundsOf(task, board).map(show), steps };
+    return {
+      ...found,
+      thread: task.thread,
+      request: show(task),
+      replies: groundsOf(task, board, history).map(show),
+      steps,
+    };
   },
   print: ({ id, ticket, request, replies }) =>
     [
