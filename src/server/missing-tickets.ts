@@ -92,7 +92,7 @@ function report(team: LiveTeam, { board, project: { workspace } }: TeamState, co
   if (lost.length === 0) return;
   const names = lost.slice(0, NAMED).map(({ id, title }) => `${id} (${title})`);
   const more = lost.length > NAMED ? `, and ${lost.length - NAMED} more` : '';
-  const text = `${plural(lost.length, 'unfinished ticket')} ${lost.length === 1 ? 'was' : 'were'} deleted, perhaps by git: ${names.join(', ')}${more}. \`agentteam restore\` undoes that.`;
+  const text = `${plural(lost.length, 'unfinished ticket')} ${lost.length === 1 ? 'was' : 'were'} deleted, perhaps by git: ${names.join(', ')}${more}. After a stash or a switch, undo that with git. Otherwise run \`agentteam restore\`.`;
   // The notice is on disk first, so that a crash can repeat it but not lose it.
   const key = `${NOTICE}${Date.now()}:${lost.map(({ id }) => id).join(':')}`;
   if (team.recordFirst({ type: 'notice', key, text })) for (const copy of lost) markReported(workspace, copy);

@@ -54,6 +54,7 @@ test('each item gets a pull request, a dependant is stacked, and a merged one is
   await build(team);
   expect([await states(team), pulls.length]).toEqual([['published', 'passed', 'published', 'waiting'], 3]);
   expect(JSON.parse(team.read(LIST)).map(({ passes }) => passes)).toEqual([false, true, false, false]);
+  expect((await team.status()).attention.filter(({ key }) => key.startsWith('run:'))).toHaveLength(1);
   expect(await recapOf(team)).toEqual({ landed: ['Add b'], done: ['Add a', 'Add c'] });
 });
 

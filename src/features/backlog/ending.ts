@@ -36,5 +36,10 @@ export function endRun(team: LiveTeam, run: BacklogRun, ending: RunEnding): void
   team.record({ type: 'run-ended', ...ending });
   const [headline] = ending.text.split('\n');
   const text = `The run of ${run.file} is over. ${headline} \`agentteam backlog\` shows each item.`;
-  if (ending.cause !== 'stopped') team.tell({ key: `run:${run.startedAt}`, text });
+  if (ending.cause !== 'stopped') team.tell({ key: endingKey(run), text });
+}
+
+/** Of the notice that a run is over. */
+export function endingKey({ startedAt }: BacklogRun): string {
+  return `run:${startedAt}`;
 }

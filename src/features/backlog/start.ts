@@ -12,6 +12,7 @@ import type { LiveTeam } from '../../team/live-team.ts';
 import { repositoryOf } from '../changes/index.ts';
 import { noSuchWorkflow } from '../workflows/index.ts';
 import { type Checkout, leftBySetup, openCheckout, uncommittedWork } from './checkout.ts';
+import { endingKey } from './ending.ts';
 import type { RunOrder } from './events.ts';
 import { type Attempt, BacklogHistory } from './history.ts';
 import { readList } from './list/file.ts';
@@ -70,6 +71,9 @@ export function startRun(team: LiveTeam, wishes: Wishes): Promise<{ started: boo
     const hasMore = Boolean(attempt ?? nextItem(list.items, (key) => backlog.isGivenUp(key)));
     const continues = cutShort && hasMore && !retry;
     team.record({ type: 'run-started', ...order, workflow, branch: checkout.branch, continues });
+    // How the last run ended no longer says how the list stands.
+    const lastEnding = run?.file === order.file ? endingKey(run) : '';
+    if (history.notices.open.has(lastEnding)) team.record({ type: 'dismissed', key: lastEnding });
     return { started: true, notes: lost ? [lost] : [] };
   });
 }
