@@ -21,9 +21,13 @@ export function removeConfigCopy(root: string): void {
   rmSync(copyOf(root), { force: true });
 }
 
+export function savedConfigCopy(root: string): string | null {
+  return existsSync(copyOf(root)) ? copyOf(root) : null;
+}
+
 /** Null unless the config is gone and the team runs. */
 export function configCopyInUse(root: string): string | null {
-  return !existsSync(configFileOf(root)) && hostPid(root) && existsSync(copyOf(root)) ? copyOf(root) : null;
+  return !existsSync(configFileOf(root)) && hostPid(root) ? savedConfigCopy(root) : null;
 }
 
 function copyOf(root: string): string {

@@ -21,6 +21,9 @@ export const HOST_DESCRIPTOR = 3;
 /** The hidden first argument that makes `agentteam` a server. */
 export const SERVER_ARGUMENT = 'serve-tickets';
 
+/** The hidden first argument that makes it do only what a server does last, as the team stops. */
+export const FINISH_STOP_ARGUMENT = 'finish-stop';
+
 /** The hidden first argument that makes it one of its processes on another machine. */
 export const ON_HOST_ARGUMENT = 'on-host';
 

@@ -1,7 +1,7 @@
 // The two long-lived processes. Each loads all of its code here, at its start, and none of the other's.
 
 import { requireRoot } from '../api/current-root.ts';
-import { ON_HOST_ARGUMENT, SERVER_ARGUMENT } from '../api/host.ts';
+import { FINISH_STOP_ARGUMENT, ON_HOST_ARGUMENT, SERVER_ARGUMENT } from '../api/host.ts';
 import { messageOf } from '../support/errors.ts';
 import { inert } from '../support/text.ts';
 
@@ -11,6 +11,7 @@ import { inert } from '../support/text.ts';
  */
 export async function becomeProcess([name, ...args]: string[]): Promise<void> {
   if (name === SERVER_ARGUMENT && args[0]) await becomeServer(args[0]);
+  if (name === FINISH_STOP_ARGUMENT && args[0]) await finishStopAndExit(args[0]);
   if (name === ON_HOST_ARGUMENT) await exitAfter(runOnHost(args).then(() => 0));
   const plain = /^(?:--owner ([1-9]\d*))?$/.exec(args.join(' '));
   if (name === 'serve' && plain && !process.env.AGENTTEAM_ROLE)
@@ -26,6 +27,11 @@ export async function becomeHost(folder: string, owner?: number): Promise<never>
 async function becomeServer(root: string): Promise<never> {
   const { runServer } = await import('../server/server.ts');
   return exitAfter(runServer(root).then(() => 0));
+}
+
+async function finishStopAndExit(root: string): Promise<never> {
+  const { finishStop } = await import('../features/finish-stop.ts');
+  return exitAfter(finishStop(root).then(() => 0));
 }
 
 /** On another machine: the end of a link, the worker, or the pane host. */

@@ -81,6 +81,7 @@ export async function runHost(root: string, owner?: number): Promise<number> {
   await Promise.all([server.stop(), layouts.close()]);
   // The server has ended the agents already, unless it was down or stuck.
   await roles.set([]);
+  if (existsSync(root)) await server.finishStop();
   listener.close();
   lock.release();
   return exitCode;

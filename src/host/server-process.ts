@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
 import { Connection } from '../api/connection.ts';
 import * as contract from '../api/host.ts';
@@ -33,6 +34,7 @@ export class ServerProcess {
   #next: NodeJS.Timeout | undefined;
   #crashes = 0;
   #everReady = false;
+  #endedInOrder = false;
   #wanted: 'running' | 'replaced' | 'stopped' = 'running';
 
   constructor(root: string, listener: Listener) {
@@ -59,6 +61,18 @@ export class ServerProcess {
     clearTimeout(this.#next);
     this.#running?.child.kill('SIGTERM');
     await this.#awaitExit();
+  }
+
+  /** For when the agents have ended too. A child does it, as the host has none of the server's code. */
+  async finishStop(): Promise<void> {
+    if (!this.#everReady || this.#endedInOrder) return;
+    const [node = '', ...script] = this.#command;
+    const child = spawn(node, [...script, contract.FINISH_STOP_ARGUMENT, this.#root], {
+      stdio: ['ignore', 'inherit', 'inherit'],
+      timeout: PATIENCE_MS,
+      killSignal: 'SIGKILL',
+    });
+    await once(child, 'close').catch(logFault);
   }
 
   async #awaitExit(): Promise<void> {
@@ -93,6 +107,7 @@ export class ServerProcess {
     const exited = new Promise<void>((resolve) => {
       child.once('close', (code, signal) => {
         this.#running = null;
+        this.#endedInOrder = code === 0;
         if (performance.now() - startedAt > HEALTHY_MS) this.#crashes = 0;
         if (!ready && code) this.fault = said.trim() || `It ended with exit code ${code}.`;
         this.#onExit(code, signal);

@@ -41,7 +41,7 @@ export function stamp(events: JournalEvent[]): JournalLine[] {
   return events.map((event) => ({ v: JOURNAL_VERSION, at, ...event }));
 }
 
-/** Only the server, which holds the project's lock, writes. It keeps the file open, and so outlives its deletion. */
+/** One process writes at a time, by the server's lock. It keeps the file open, and so outlives its deletion. */
 export class JournalWriter {
   readonly #locate: () => string;
   readonly #project: string | undefined;

@@ -2,13 +2,15 @@ import { closeSync, fstatSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import native from 'fs-native-extensions';
 
-/** A lock for the life of this process. The kernel frees it however the process ends. */
+/** The kernel frees this lock however its process ends. */
 export class FileLock {
   readonly #path: string;
+  readonly #descriptor: number;
   readonly #inode: number;
 
   private constructor(path: string, descriptor: number) {
     this.#path = path;
+    this.#descriptor = descriptor;
     this.#inode = fstatSync(descriptor).ino;
   }
 
@@ -24,5 +26,9 @@ export class FileLock {
   /** A lock on a file that has been deleted keeps nobody out. */
   get inPlace(): boolean {
     return statSync(this.#path, { throwIfNoEntry: false })?.ino === this.#inode;
+  }
+
+  release(): void {
+    closeSync(this.#descriptor);
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { isRunning } from '../../src/terminal/processes.ts';
 import { LIST, night } from '../features/backlog/night.ts';
 import { clean, initRepository, lines, writeHook } from '../git/repository.ts';
 import { writeFiles } from '../support/scratch.ts';
@@ -33,6 +34,61 @@ function build(team: Night, files: Record<string, string>, verdict = 'pass', mor
     return { verdict };
   });
 }
+
+describe('a team that is stopped while it has no server', () => {
+  const withoutServer = async (team: Night, stop: () => Promise<unknown>) => {
+    const config = team.read('.agentteamrc');
+    writeFiles(team.root, { '.agentteamrc': 'roles: { DEV01: { agnet: claude } }' });
+    await team.killServer();
+    await stop();
+    writeFiles(team.root, { '.agentteamrc': config });
+  };
+  const endHost = async (team: Night) => {
+    const pid = team.hostPid();
+    process.kill(pid, 'SIGTERM');
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  };
+  const atWork = async () => {
+    const files = { 'app.txt': lines(), 'notes.txt': 'notes\n', '.gitignore': '.agentteamrc\n' };
+    const team = night({ list: ['a'], files, roles: { DEV01: { owns: ['app.txt', 'notes.txt'] } } });
+    await team.json(...ONCE, '--detach');
+    const task = await team.ticketBoard.given('build: a');
+    team.edit('DEV01', { 'app.txt': lines({ 1: 'role' }), 'stray.txt': 'role' });
+    return { team, task };
+  };
+
+  test.each([
+    ['`down`', (team: Night) => withoutServer(team, () => team.json('down'))],
+    ['a signal', (team: Night) => withoutServer(team, () => endHost(team))],
+    ['`down` after a kill of the host', (team: Night) => team.killHost().then(() => team.json('down'))],
+  ])('by %s takes none of the edits that follow', async (_, stop) => {
+    const { team, task } = await atWork();
+    await stop(team);
+    writeFiles(team.root, { 'notes.txt': 'mine\n', 'app.txt': lines({ 1: 'role', 18: 'mine' }) });
+    await team.json('up');
+    await team.json('cancel', task.thread);
+    await team.cli(ONCE);
+
+    expect([team.read('notes.txt'), team.read('app.txt')]).toEqual(['mine\n', lines({ 18: 'mine' })]);
+    expect(existsSync(join(team.root, 'stray.txt'))).toBe(false);
+    expect(team.events('notice').map(({ text }) => text)).toContainEqual(
+      expect.stringMatching(/DEV01 does not own.*: stray.txt\./),
+    );
+  });
+
+  test('says so if it can take no checkpoint, and takes it when asked again', async () => {
+    const { team } = await atWork();
+    await team.killHost();
+    const gitConfig = team.read('.git/config');
+    writeFiles(team.root, { '.git/config': '[broken' });
+    const { exitCode, stdout } = await team.cli(['down']);
+    expect([exitCode, stdout]).toEqual([0, expect.stringMatching(/may count as a role's.*agentteam down/s)]);
+
+    writeFiles(team.root, { '.git/config': gitConfig });
+    expect(await team.json('down')).toEqual({ stopped: false });
+    expect(team.events('checkpoint').at(-1)).not.toHaveProperty('ticket');
+  });
+});
 
 describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
   const files = { 'app.txt': lines(), 'notes.txt': 'notes\n' };

@@ -5,6 +5,7 @@ import { WorkingSet } from '../../board/working-set.ts';
 import { hostsOf } from '../../config/project.ts';
 import type { HostConfig } from '../../config/schema/hosts.ts';
 import { FEATURES } from '../../features/all.ts';
+import { finishStop } from '../../features/finish-stop.ts';
 import { hostsInUse, loadHostCommands, noteHostInUse } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
 import { messageOf } from '../../support/errors.ts';
@@ -21,12 +22,14 @@ export const down = defineCommand({
     const root = requireRoot(cwd);
     const stopped = await stopTeam(root);
     if (!stopped) await endLeftovers(root);
+    const warning = await finishStop(root).then(() => null, warningOf);
     const unreachable = await stopHosts(root);
-    return { stopped, ...(unreachable.length > 0 && { unreachable }) };
+    return { stopped, ...(warning !== null && { warning }), ...(unreachable.length > 0 && { unreachable }) };
   },
-  print: ({ stopped, unreachable = [] }) =>
+  print: ({ stopped, warning, unreachable = [] }) =>
     [
       stopped ? 'The team has stopped. Its tickets are kept.' : 'The team was not running.',
+      ...(warning ? [warning] : []),
       ...unreachable.map(
         ({ host, why, dropped }) =>
           `${host} could not be reached, so its agents may still run. ${dropped ? 'To try again, give it a role in the config first.' : 'Run this again later.'} ${why}`,
@@ -34,6 +37,10 @@ export const down = defineCommand({
     ].join('\n'),
   failed: ({ unreachable }) => unreachable !== undefined,
 });
+
+function warningOf(error: unknown): string {
+  return `No last checkpoint could be made, so what you edit now may count as a role's work. Mend this, and run \`agentteam down\` again: ${messageOf(error)}`;
+}
 
 interface Unreached {
   host: string;

@@ -2,14 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../../board/entry.ts';
 import { checkpoint } from '../../git/checkpoint.ts';
 import { GitError } from '../../git/run.ts';
+import type { JournalEvent } from '../../journal/event.ts';
 import { currentTasks } from '../../routing/current-tasks.ts';
-import type { RoleView, TeamState } from '../../routing/plan-input.ts';
+import type { ProjectState, RoleView, TeamState } from '../../routing/plan-input.ts';
 import { messageOf } from '../../support/errors.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { taskBehind } from './attribution.ts';
 import { GitHistory, NO_TASK } from './history.ts';
 import { repositoryOf } from './project.ts';
-import { flagStrays } from './unowned-edits.ts';
+import { findStrays, flagStrays } from './unowned-edits.ts';
 
 // With `isolation: shared`, a task's change is what happens in the checkout while its role is on it.
 
@@ -76,6 +77,21 @@ export class Checkpoints {
       this.#team.tell({ key: `checkpoint:${messageOf(error).slice(0, 60)}`, text, role });
     });
   }
+}
+
+/** Ends the work of the roles that `stop` did not get to. Left open, it would take in all that the person edits next. */
+export async function lastCheckpoint(state: ProjectState): Promise<JournalEvent[]> {
+  const { working } = state.history.of(GitHistory);
+  if (working.size === 0) return [];
+  const repository = await repositoryOf(state.project);
+  const commit = await checkpoint(repository, 'After the team stopped');
+  const events: JournalEvent[] = [];
+  for (const role of working.keys()) {
+    const strays = await findStrays(state, repository, role, commit).catch(() => null);
+    if (strays && !state.history.notices.told.has(strays.notice.key)) events.push({ type: 'notice', ...strays.notice });
+    events.push({ type: 'checkpoint', role, commit });
+  }
+  return events;
 }
 
 /** The task to which this role's edits in the checkout are attributed. */

@@ -4,7 +4,7 @@ import { slowPreparation } from '../../team/slow-preparation.ts';
 import { switchConversation } from '../pools/index.ts';
 import { taskBehind } from './attribution.ts';
 import { type Change, changesIn, hasUnmergedWork, ticketsOfUnmerged } from './change.ts';
-import { Checkpoints } from './checkpoints.ts';
+import { Checkpoints, lastCheckpoint } from './checkpoints.ts';
 import { finishChanges, withdrawNotices } from './chores.ts';
 import { cleanUpChanges } from './clean-up.ts';
 import { changesCommand } from './commands/changes.ts';
@@ -68,6 +68,7 @@ export const changes: Feature = {
   needs: ticketsOfUnmerged,
   handover: changesSoFar,
   baseOf,
+  owedAtStop: lastCheckpoint,
   status: (state) => ({ changes: changesIn(state) }),
   commands: { Changes: [doCommand, changesCommand, revise, tryCommand, merge, pr], Git: [diff, undo] },
   start(team) {

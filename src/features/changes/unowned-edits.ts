@@ -1,7 +1,10 @@
 import { createHash } from 'node:crypto';
+import type { Entry } from '../../board/entry.ts';
 import { listed } from '../../git/files.ts';
 import type { Repository } from '../../git/repository.ts';
 import { changedFiles } from '../../git/trees.ts';
+import type { Notice } from '../../journal/events/notices.ts';
+import type { ProjectState } from '../../routing/plan-input.ts';
 import type { LiveTeam } from '../../team/live-team.ts';
 import { noteToSender } from '../../team/notes.ts';
 import { isPerson, isSystem } from '../../tickets/address.ts';
@@ -9,9 +12,31 @@ import { mayChange, slicesOf } from './attribution.ts';
 import { GitHistory } from './history.ts';
 import { isInProject, projectPath } from './project.ts';
 
-/** Reports the files that changed since a role took up its work, at times when no role at work was allowed to. */
+interface Strays {
+  paths: string[];
+  task: Entry | undefined;
+  title: string;
+  notice: Notice;
+}
+
+/** Tells the person of the stray files, and the role that sent the task. */
 export async function flagStrays(team: LiveTeam, repository: Repository, role: string, now: string): Promise<void> {
-  const state = team.store.getState();
+  const strays = await findStrays(team.store.getState(), repository, role, now);
+  if (!strays) return;
+  const { paths, task, title, notice } = strays;
+  team.tell(notice);
+  if (!task || isPerson(task.ticket.from) || isSystem(task.ticket.from)) return;
+  const text = `${listed(paths.map((path) => `\`${path}\``))}\n\nThey were not reverted, as the edits may be the person's, who has been told. \`agentteam diff ${task.id}\` shows them.`;
+  team.postOnce(notice.key, () => noteToSender(task, title, text));
+}
+
+/** The files that changed since a role took up its work, at times when no role at work was allowed to change them. */
+export async function findStrays(
+  state: ProjectState,
+  repository: Repository,
+  role: string,
+  now: string,
+): Promise<Strays | null> {
   const { moments, working } = state.history.of(GitHistory);
   const ticket = working.get(role) ?? '';
   let since = moments.length;
@@ -24,7 +49,7 @@ export async function flagStrays(team: LiveTeam, repository: Repository, role: s
       if (![...slice.working].some(([anyone, its]) => mayChange(path, its, anyone, state))) strays.add(path);
     }
   }
-  if (strays.size === 0) return;
+  if (strays.size === 0) return null;
 
   const paths = [...strays];
   const task = state.board.get(ticket);
@@ -34,8 +59,6 @@ export async function flagStrays(team: LiveTeam, repository: Repository, role: s
   const look = task
     ? `agentteam diff ${task.ticket.seq}`
     : `git diff ${slices[0]?.from.slice(0, 10)} ${now.slice(0, 10)}`;
-  team.tell({ key, role, ticket: task?.id, text: `${title}: ${listed(paths)}. Nothing was reverted; see ${look}.` });
-  if (!task || isPerson(task.ticket.from) || isSystem(task.ticket.from)) return;
-  const text = `${listed(paths.map((path) => `\`${path}\``))}\n\nThey were not reverted, as the edits may be the person's, who has been told. \`agentteam diff ${ticket}\` shows them.`;
-  team.postOnce(key, () => noteToSender(task, title, text));
+  const text = `${title}: ${listed(paths)}. Nothing was reverted; see ${look}.`;
+  return { paths, task, title, notice: { key, role, ticket: task?.id, text } };
 }
