@@ -21,6 +21,7 @@ export function removeConfigCopy(root: string): void {
   rmSync(copyOf(root), { force: true });
 }
 
+/** It is removed last of all, so one that outlasts its team shows that the stop was not finished. */
 export function savedConfigCopy(root: string): string | null {
   return existsSync(copyOf(root)) ? copyOf(root) : null;
 }

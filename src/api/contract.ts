@@ -63,3 +63,7 @@ export const readOnly: Request<undefined, void> = { method: 'read-only' };
 export const snapshot: Notification<Snapshot> = { method: 'snapshot' };
 /** From the host: the team is stopping because it was asked to. */
 export const stopping: Notification<undefined> = { method: 'stopping' };
+/** From the host, as it ends. */
+export const stopUnfinished: Notification<undefined> = { method: 'stop-unfinished' };
+export const UNFINISHED_STOP =
+  "No last checkpoint could be made, so what you edit now may count as a role's work. `agentteam down` tries again.";

@@ -2,14 +2,19 @@ import { removeConfigCopy, savedConfigCopy } from '../api/config-copy.ts';
 import { runtimeFile } from '../api/runtime.ts';
 import { WorkingSet } from '../board/working-set.ts';
 import { type Project, readProject, requireConfigFile } from '../config/project.ts';
+import type { JournalEvent } from '../journal/event.ts';
 import { JournalWriter } from '../journal/journal.ts';
 import { placeJournal } from '../journal/location.ts';
-import { UserError } from '../support/errors.ts';
+import type { ProjectState } from '../routing/plan-input.ts';
 import { FileLock } from '../support/file-lock.ts';
 import { FEATURES } from './all.ts';
 
+export async function eventsAfterStop(state: ProjectState): Promise<JournalEvent[]> {
+  return (await Promise.all(FEATURES.map(({ afterStop }) => afterStop?.(state) ?? []))).flat();
+}
+
 /**
- * Journals what a server should have as its team stopped, since it may have been dead, stuck or only starting just then.
+ * Journals what a server should have as its team stopped, since it may have been dead, slow or only starting just then.
  * The agents must have ended. It writes nothing if nothing is owed.
  */
 export async function finishStop(root: string): Promise<void> {
@@ -17,11 +22,11 @@ export async function finishStop(root: string): Promise<void> {
   // The team has been started again.
   if (!lock) return;
   try {
-    const project = lastProject(root);
+    const project = readableProject(root);
     if (!project) return;
     const { workspace, roles } = project;
     const state = { project, ...new WorkingSet(workspace, FEATURES).read(roles.map(({ id }) => id)) };
-    const owed = (await Promise.all(FEATURES.map(({ owedAtStop }) => owedAtStop?.(state) ?? []))).flat();
+    const owed = await eventsAfterStop(state);
     if (owed.length > 0) new JournalWriter(() => placeJournal(workspace)).append(owed);
     removeConfigCopy(root);
   } finally {
@@ -29,13 +34,17 @@ export async function finishStop(root: string): Promise<void> {
   }
 }
 
-/** A server that did not stop in order has left its copy of the config. That serves even if the file has a mistake. */
-function lastProject(root: string): Project | null {
-  const copy = savedConfigCopy(root);
+/** A server that did not finish stopping has left its copy of the config, which serves even if the file is broken or gone. */
+export function lastProject(root: string): Project {
+  return readProject(root, savedConfigCopy(root) ?? requireConfigFile(root), FEATURES);
+}
+
+/** Null if the config cannot be read after a stop that was finished. */
+function readableProject(root: string): Project | null {
   try {
-    return readProject(root, copy ?? requireConfigFile(root), FEATURES);
+    return lastProject(root);
   } catch (error) {
-    if (copy || !(error instanceof UserError)) throw error;
+    if (savedConfigCopy(root)) throw error;
     return null;
   }
 }

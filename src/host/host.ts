@@ -81,7 +81,10 @@ export async function runHost(root: string, owner?: number): Promise<number> {
   await Promise.all([server.stop(), layouts.close()]);
   // The server has ended the agents already, unless it was down or stuck.
   await roles.set([]);
-  if (existsSync(root)) await server.finishStop();
+  if (existsSync(root) && !(await server.finishStop())) {
+    console.error(contract.UNFINISHED_STOP);
+    for (const client of clients) client.sendNotification(contract.stopUnfinished);
+  }
   listener.close();
   lock.release();
   return exitCode;

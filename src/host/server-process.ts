@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Duplex } from 'node:stream';
+import { savedConfigCopy } from '../api/config-copy.ts';
 import { Connection } from '../api/connection.ts';
 import * as contract from '../api/host.ts';
 import { selfCommand } from '../support/install.ts';
@@ -34,7 +35,6 @@ export class ServerProcess {
   #next: NodeJS.Timeout | undefined;
   #crashes = 0;
   #everReady = false;
-  #endedInOrder = false;
   #wanted: 'running' | 'replaced' | 'stopped' = 'running';
 
   constructor(root: string, listener: Listener) {
@@ -63,9 +63,9 @@ export class ServerProcess {
     await this.#awaitExit();
   }
 
-  /** For when the agents have ended too. A child does it, as the host has none of the server's code. */
-  async finishStop(): Promise<void> {
-    if (!this.#everReady || this.#endedInOrder) return;
+  /** Has a child do what the server left undone, as the host has none of that code. False means that it failed too. */
+  async finishStop(): Promise<boolean> {
+    if (!savedConfigCopy(this.#root)) return true;
     const [node = '', ...script] = this.#command;
     const child = spawn(node, [...script, contract.FINISH_STOP_ARGUMENT, this.#root], {
       stdio: ['ignore', 'inherit', 'inherit'],
@@ -73,6 +73,7 @@ export class ServerProcess {
       killSignal: 'SIGKILL',
     });
     await once(child, 'close').catch(logFault);
+    return child.exitCode === 0;
   }
 
   async #awaitExit(): Promise<void> {
@@ -107,7 +108,6 @@ export class ServerProcess {
     const exited = new Promise<void>((resolve) => {
       child.once('close', (code, signal) => {
         this.#running = null;
-        this.#endedInOrder = code === 0;
         if (performance.now() - startedAt > HEALTHY_MS) this.#crashes = 0;
         if (!ready && code) this.fault = said.trim() || `It ended with exit code ${code}.`;
         this.#onExit(code, signal);

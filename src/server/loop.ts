@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { profileFor } from '../agents/registry.ts';
 import { reportStart } from '../api/start-progress.ts';
 import { DamagedIndex } from '../board/index-file.ts';
 import { type Project, type Role, withRelocations } from '../config/project.ts';
 import { FEATURES } from '../features/all.ts';
+import { eventsAfterStop } from '../features/finish-stop.ts';
 import { HOLDS } from '../features/load.ts';
 import type { JournalEvent } from '../journal/event.ts';
 import type { Notice } from '../journal/events/notices.ts';
@@ -41,6 +43,8 @@ import { reportClosedInPlace, reportLateWords, reportNearMisses, reportStuckDepe
 const LONGEST_SLEEP_MS = 3_600_000;
 /** A new index takes one round to journal what is there, one to put it aside and one to save. A duty may add more. */
 const INDEXING_ROUNDS = 6;
+/** Stopping must not wait for ever on a slow repository. */
+const LAST_EVENTS_MS = 5000;
 
 /** The loop at the centre: folder, board, plan, delivery. */
 export class Team implements LiveTeam {
@@ -109,10 +113,13 @@ export class Team implements LiveTeam {
       this.refresh();
   }
 
-  /** Ends the agents too. */
-  async stop(): Promise<void> {
+  /** Ends the agents too. False means that git was too slow or failed, and `finishStop` has work left. */
+  async stop(): Promise<boolean> {
     await Promise.all([this.#endWork(), this.#roles.stop()]);
-    this.record({ type: 'down' });
+    const last = this.withGitLock(() => eventsAfterStop(this.store.getState())).catch(logFault);
+    const events = await Promise.race([last, sleep(LAST_EVENTS_MS, null, { ref: false })]);
+    this.record(...(events ?? []), { type: 'down' });
+    return Array.isArray(events);
   }
 
   /** Leaves the agents to the next server. */

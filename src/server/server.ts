@@ -61,8 +61,8 @@ export async function runServer(root: string): Promise<void> {
   const how = await ending;
   clearInterval(check);
   listener.close();
-  await team[how]();
-  if (how === 'stop') removeConfigCopy(root);
+  if (how === 'retire') await team.retire();
+  else if (await team.stop()) removeConfigCopy(root);
 }
 
 /** The host's lock keeps other hosts out. This one keeps two servers from writing the journal at once. */

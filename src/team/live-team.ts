@@ -138,8 +138,8 @@ export interface Feature extends ProjectPart, BoardPart {
   handover?(state: ProjectState, task: Entry): Promise<string>;
   /** The commit from which the work that a task belongs to started. */
   baseOf?(state: ProjectState, task: Entry): string | undefined;
-  /** What its `stop` should have journaled and has not. Asked outside the server, once the team has stopped. */
-  owedAtStop?(state: ProjectState): Promise<JournalEvent[]>;
+  /** What is still to be journaled once the agents have ended. It may be asked again, and outside the server. */
+  afterStop?(state: ProjectState): Promise<JournalEvent[]>;
   /** By the heading under which help lists them. */
   commands?: Record<string, Command[]>;
   start?(team: LiveTeam): FeatureWork;

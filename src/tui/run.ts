@@ -92,6 +92,10 @@ async function show(
     ending = 'stopped';
     ui.sendNotification(contract.stopping);
   });
+  let isStopUnfinished = false;
+  host.onNotification(contract.stopUnfinished, () => {
+    isStopUnfinished = true;
+  });
   host.onNotification(panes.frames, (frames) => {
     for (const frame of frames) {
       painter.paintFrame(frame);
@@ -150,6 +154,7 @@ async function show(
     ui.close();
     terminal.giveBack();
     endChildren();
+    if (isStopUnfinished) console.error(contract.UNFINISHED_STOP);
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
@@ -35,12 +35,20 @@ function build(team: Night, files: Record<string, string>, verdict = 'pass', mor
   });
 }
 
-describe('a team that is stopped while it has no server', () => {
+describe('a team that is stopped', () => {
   const withoutServer = async (team: Night, stop: () => Promise<unknown>) => {
     const config = team.read('.agentteamrc');
     writeFiles(team.root, { '.agentteamrc': 'roles: { DEV01: { agnet: claude } }' });
     await team.killServer();
     await stop();
+    writeFiles(team.root, { '.agentteamrc': config });
+  };
+  const withoutHost = async (team: Night, meanwhile: string | null) => {
+    const config = team.read('.agentteamrc');
+    await team.killHost();
+    if (meanwhile === null) rmSync(join(team.root, '.agentteamrc'));
+    else writeFiles(team.root, { '.agentteamrc': meanwhile });
+    await team.json('down');
     writeFiles(team.root, { '.agentteamrc': config });
   };
   const endHost = async (team: Night) => {
@@ -58,9 +66,11 @@ describe('a team that is stopped while it has no server', () => {
   };
 
   test.each([
-    ['`down`', (team: Night) => withoutServer(team, () => team.json('down'))],
-    ['a signal', (team: Night) => withoutServer(team, () => endHost(team))],
+    ['`down` with no server', (team: Night) => withoutServer(team, () => team.json('down'))],
+    ['a signal with no server', (team: Night) => withoutServer(team, () => endHost(team))],
     ['`down` after a kill of the host', (team: Night) => team.killHost().then(() => team.json('down'))],
+    ['`down` with no host and a broken config', (team: Night) => withoutHost(team, 'bogus: 1')],
+    ['`down` with no host and no config', (team: Night) => withoutHost(team, null)],
   ])('by %s takes none of the edits that follow', async (_, stop) => {
     const { team, task } = await atWork();
     await stop(team);
@@ -74,6 +84,32 @@ describe('a team that is stopped while it has no server', () => {
     expect(team.events('notice').map(({ text }) => text)).toContainEqual(
       expect.stringMatching(/DEV01 does not own.*: stray.txt\./),
     );
+  });
+
+  test("counts what a role's program writes as it ends as the role's", async () => {
+    const { team, task } = await atWork();
+    const [script, ready] = [join(team.tmp, 'late.sh'), join(team.tmp, 'ready')];
+    // The pause puts the write after a checkpoint that does not wait for it.
+    writeFileSync(
+      script,
+      `trap 'trap "" HUP TERM; sleep 0.5; echo late > late.txt; exit' HUP TERM; : > ${ready}; while :; do sleep 0.05; done`,
+    );
+    await team.role('DEV01').run(`sh ${script} >/dev/null 2>&1 &`);
+    await expect.poll(() => existsSync(ready)).toBe(true);
+    await team.json('down');
+    expect(team.read('late.txt')).toBe('late\n');
+    expect((await team.cli(['diff', task.id])).stdout).toContain('+late');
+  });
+
+  test('by a key says so if it can take no checkpoint', async () => {
+    const { team } = await atWork();
+    const screen = await team.attach();
+    await screen.waitFor('DEV01');
+    writeFiles(team.root, { '.git/config': '[broken' });
+    screen.type('\x02Q');
+    await screen.waitFor('Stop the team?');
+    screen.type('y');
+    await screen.waitFor("may count as a role's work");
   });
 
   test('says so if it can take no checkpoint, and takes it when asked again', async () => {

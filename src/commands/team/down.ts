@@ -1,14 +1,18 @@
 import * as z from 'zod';
 import { stopTeam } from '../../api/client.ts';
+import { savedConfigCopy } from '../../api/config-copy.ts';
+import { UNFINISHED_STOP } from '../../api/contract.ts';
 import { requireRoot } from '../../api/current-root.ts';
+import { hostPid } from '../../api/runtime.ts';
 import { WorkingSet } from '../../board/working-set.ts';
 import { hostsOf } from '../../config/project.ts';
 import type { HostConfig } from '../../config/schema/hosts.ts';
 import { FEATURES } from '../../features/all.ts';
-import { finishStop } from '../../features/finish-stop.ts';
+import { finishStop, lastProject } from '../../features/finish-stop.ts';
 import { hostsInUse, loadHostCommands, noteHostInUse } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
 import { messageOf } from '../../support/errors.ts';
+import { findRoot } from '../../support/project-root.ts';
 import { defineCommand } from '../../team/command.ts';
 import { endProcesses } from '../../terminal/processes.ts';
 
@@ -19,10 +23,14 @@ export const down = defineCommand({
   personOnly: true,
   input: z.object({}),
   async run(_, { cwd }) {
-    const root = requireRoot(cwd);
+    // A team that was killed is found even while git has taken its config away.
+    const root = findRoot(cwd, (folder) => Boolean(hostPid(folder) || savedConfigCopy(folder))) ?? requireRoot(cwd);
     const stopped = await stopTeam(root);
     if (!stopped) await endLeftovers(root);
-    const warning = await finishStop(root).then(() => null, warningOf);
+    const warning = await finishStop(root).then(
+      () => null,
+      (error) => `${UNFINISHED_STOP} ${messageOf(error)}`,
+    );
     const unreachable = await stopHosts(root);
     return { stopped, ...(warning !== null && { warning }), ...(unreachable.length > 0 && { unreachable }) };
   },
@@ -37,10 +45,6 @@ export const down = defineCommand({
     ].join('\n'),
   failed: ({ unreachable }) => unreachable !== undefined,
 });
-
-function warningOf(error: unknown): string {
-  return `No last checkpoint could be made, so what you edit now may count as a role's work. Mend this, and run \`agentteam down\` again: ${messageOf(error)}`;
-}
 
 interface Unreached {
   host: string;
@@ -77,6 +81,6 @@ function configuredHosts(root: string): Record<string, HostConfig> | null {
 
 /** A team that was killed has left its agents and checks behind, and there may be no next one to end them. */
 async function endLeftovers(root: string): Promise<void> {
-  const { roles, shell } = new WorkingSet(loadProject(root).workspace, FEATURES).history;
+  const { roles, shell } = new WorkingSet(lastProject(root).workspace, FEATURES).history;
   await Promise.all([...roles.leftoversIn(root), ...shell.leftoversIn(root)].map((mark) => endProcesses(mark)));
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Entry } from '../../board/entry.ts';
 import { checkpoint } from '../../git/checkpoint.ts';
 import { GitError } from '../../git/run.ts';
@@ -13,9 +12,6 @@ import { repositoryOf } from './project.ts';
 import { findStrays, flagStrays } from './unowned-edits.ts';
 
 // With `isolation: shared`, a task's change is what happens in the checkout while its role is on it.
-
-/** Stopping must not wait for ever on a slow repository. */
-const LAST_CHECKPOINT_MS = 5000;
 
 export class Checkpoints {
   readonly #team: LiveTeam;
@@ -58,12 +54,6 @@ export class Checkpoints {
     }
   }
 
-  /** What the person edits while the team is down belongs to no task. */
-  async stop(): Promise<void> {
-    const roles = this.#team.store.getState().roles.map(({ id }) => turnTo(this.#team, id, undefined));
-    await Promise.race([Promise.all(roles), sleep(LAST_CHECKPOINT_MS, null, { ref: false })]);
-  }
-
   #isInCheckout(role: string, { project, history }: TeamState): boolean {
     return project.config.isolation === 'shared' && !history.roles.placements.get(role)?.worktree;
   }
@@ -79,7 +69,7 @@ export class Checkpoints {
   }
 }
 
-/** Ends the work of the roles that `stop` did not get to. Left open, it would take in all that the person edits next. */
+/** Ends every role's work in the checkout, as what the person edits while the team is down belongs to no task. */
 export async function lastCheckpoint(state: ProjectState): Promise<JournalEvent[]> {
   const { working } = state.history.of(GitHistory);
   if (working.size === 0) return [];

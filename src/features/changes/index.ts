@@ -68,7 +68,7 @@ export const changes: Feature = {
   needs: ticketsOfUnmerged,
   handover: changesSoFar,
   baseOf,
-  owedAtStop: lastCheckpoint,
+  afterStop: lastCheckpoint,
   status: (state) => ({ changes: changesIn(state) }),
   commands: { Changes: [doCommand, changesCommand, revise, tryCommand, merge, pr], Git: [diff, undo] },
   start(team) {
@@ -103,10 +103,7 @@ export const changes: Feature = {
         slowPreparation('its worktree is cleaned and set up', refreshWorktree),
       ],
       launchSteps: [prepareWorktree],
-      stop() {
-        refs.stop();
-        return checkpoints.stop();
-      },
+      stop: async () => refs.stop(),
     };
   },
 };
