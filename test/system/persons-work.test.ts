@@ -377,3 +377,20 @@ describe.each(['shared', 'worktree'])('with a committed workspace and isolation:
     expect((await team.json('tickets', '--all')).length).toBeGreaterThanOrEqual(3);
   });
 });
+
+test('an item whose repair git took is parked, and the run goes on', async () => {
+  const team = night({
+    list: ['a', 'b'],
+    check: 'test ! -e bad.txt',
+    limits: { park_after: '1s', stall: '3s', rounds: 2 },
+  });
+  const run = team.cli(ONCE);
+  const task = await team.ticketBoard.given('build: a');
+  team.edit('DEV01', { 'bad.txt': 'role' });
+  team.ticketBoard.reply(task);
+  const repair = await team.ticketBoard.given('Repair');
+  rmSync(repair.ticket.path);
+  team.ticketBoard.reply(await team.ticketBoard.given('build: b'));
+  expect((await run).stdout).toMatch(/a is parked.*its repair is missing/);
+  expect(team.subjects()).toEqual(['b (b)']);
+});

@@ -4,6 +4,7 @@ import { currentTasks } from '../../routing/current-tasks.ts';
 import type { RoleView, TeamState, WaitReason } from '../../routing/plan-input.ts';
 import { rolesOf } from '../../routing/rules.ts';
 import { isPerson } from '../../tickets/address.ts';
+import { awaitsRepair } from '../checks/index.ts';
 import { excerpt } from './verdict.ts';
 
 /** Something that keeps an item from going on until a person sees to it. */
@@ -77,8 +78,11 @@ function standstill(tasks: Entry[], state: TeamState): Obstacle[] {
   const isBusy = ({ state: shown, delivering }: RoleView): boolean =>
     delivering || shown === 'working' || shown === 'starting';
   const tasksInHand = [...currentTasks(state).values()];
-  if (roles.some(isBusy) || [...tasks, ...tasksInHand].some((task) => board.get(task.continues ?? task.id)?.pending))
-    return [];
+  const isWithServer = ({ id, continues }: Entry): boolean => {
+    const task = board.get(continues ?? id);
+    return Boolean(task?.pending && !awaitsRepair(task, state.history));
+  };
+  if (roles.some(isBusy) || [...tasks, ...tasksInHand].some(isWithServer)) return [];
   const causes = tasks.map(
     ({ id, ticket, holder }) => `${ticket.seq}: ${waiting.get(id)?.detail ?? `with ${holder ?? ticket.to}`}`,
   );

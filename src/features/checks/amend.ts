@@ -27,6 +27,12 @@ export function repairedChecks(checks: Check[]): Check[] {
   return checks.filter(({ passed, final }) => !passed && !final);
 }
 
+/** Its check has sent it back, so it waits for a role and not for the server. */
+export function awaitsRepair(task: Entry, history: History): boolean {
+  const check = checkOf(claimOf(task), history.of(CheckHistory).checks.get(task.id) ?? []);
+  return task.pending?.reason === 'check' && check?.passed === false;
+}
+
 /** The checks since the last pass. A new claim after a pass has all of its tries. */
 export function failuresInARow(checks: Check[]): number {
   return checks.length - 1 - checks.findLastIndex(({ passed }) => passed);
@@ -73,7 +79,10 @@ function ruleChecks(task: Entry, history: History): void {
     keepUnfinished(task, 'active');
     const cause = history.of(CheckHistory).rechecks.get(task.id)?.cause;
     const checking = `its result is being checked${cause ? ` again, as ${cause}` : ''}`;
-    const detail = unchecked ? checking : 'it failed its check, and is being repaired';
+    const hasRepair = !repairing || repairs.length >= repairedChecks(checks).length;
+    const detail = unchecked
+      ? checking
+      : `it failed its check, and ${hasRepair ? 'is being repaired' : 'its repair is missing'}`;
     if (!task.ticket.archived) task.pending = { reason: 'check', detail };
   }
 }

@@ -6,6 +6,7 @@ import { CheckHistory } from './history.ts';
 import { folderBeingChecked } from './quiet-folder.ts';
 import { VERIFIERS } from './verifiers.ts';
 
+export { awaitsRepair } from './amend.ts';
 export { changedSince } from './checked-tree.ts';
 export { findings } from './checking.ts';
 export { CheckHistory } from './history.ts';
