@@ -394,3 +394,31 @@ test('an item whose repair git took is parked, and the run goes on', async () =>
   expect((await run).stdout).toMatch(/a is parked.*its repair is missing/);
   expect(team.subjects()).toEqual(['b (b)']);
 });
+
+test.each(['as it was', 'edited again'])(
+  'a rollback that waited for a commit leaves what that commit holds (%s)',
+  async (since) => {
+    const team = night({ list: ['a'], files: { 'app.txt': lines(), 'lib.txt': lines() } });
+    const editor = gate(team);
+    const identity = ['-c', 'user.name=Person', '-c', 'user.email=person@example.com'];
+    const committed = lines({ 1: 'role', 18: 'mine' });
+    const last = since === 'as it was' ? committed : lines({ 1: 'role', 9: 'more', 18: 'mine' });
+    let commit: Promise<unknown> | undefined;
+    const run = team.work(team.cli(ONCE), async () => {
+      writeFiles(team.root, { 'app.txt': committed });
+      const env = { ...team.env, GIT_EDITOR: `${editor.command}; echo Mine >` };
+      commit = execa('git', [...identity, 'commit', '-a'], { cwd: team.root, env, extendEnv: false });
+      await editor.reached();
+      team.edit('DEV01', { 'app.txt': last, 'lib.txt': 'role' });
+      return { verdict: 'fail' };
+    });
+    await team.waitForNotice('The run is waiting. Another git command');
+    editor.open();
+    await commit;
+    const { stdout } = await run;
+
+    expect([team.read('app.txt'), team.read('lib.txt'), team.subjects()]).toEqual([last, lines(), ['Mine']]);
+    expect(stdout).toContain('left as they are, with what they hold of app.txt.');
+    expect(stdout.includes('was not rolled back in app.txt')).toBe(since === 'edited again');
+  },
+);

@@ -16,7 +16,7 @@ import { WorkflowHistory } from '../workflows/index.ts';
 import { type Checkout, named, openCheckout } from './checkout.ts';
 import { endRun } from './ending.ts';
 import type { ItemVerdict } from './events.ts';
-import { gather } from './gather.ts';
+import { gather, tellOfCommitted } from './gather.ts';
 import { type Attempt, BacklogHistory, type BacklogRun } from './history.ts';
 import { commitOf, landItem, type Marks } from './land.ts';
 import { PROGRESS_FILE } from './list/file.ts';
@@ -200,7 +200,8 @@ async function reject(closing: Closing, verdict: ItemVerdict): Promise<{ ref?: s
   if (ref && work) await git(checkout.repository, ['update-ref', ref, work]);
   writeList(project, run.file, listWithEdits(closing, true).text);
   writeFileSync(join(project.root, PROGRESS_FILE), progressWith(closing, verdict, { ref }));
-  const conflicts = change ? await rollBack(checkout, attempt, change) : [];
+  const { conflicts = [], committed = [] } = change ? await rollBack(checkout, attempt, change) : {};
+  tellOfCommitted(team, checkout, attempt, committed);
   if (change && project.config.isolation === 'shared') await uncommit(checkout, attempt, change);
   return { ref, left: [...tangled, ...conflicts] };
 }

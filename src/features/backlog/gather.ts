@@ -18,10 +18,7 @@ export async function gather(team: LiveTeam, checkout: Checkout, attempt: Attemp
   const passed = attempt.verdict?.outcome === 'passed';
   if (state.project.config.isolation === 'shared') {
     const { committed, persons, ...work } = await sharedWork(state, checkout, attempt, tasks);
-    if (!passed && committed.length > 0) {
-      const text = `Item ${attempt.id} did not pass. Commits that no role is known to have made are left as they are, with what they hold of ${named(checkout, committed)}.`;
-      team.tell({ key: `commits:${attempt.mark}`, text, ticket: tasks[0] });
-    }
+    if (!passed) tellOfCommitted(team, checkout, attempt, committed);
     return { ...work, personsList: persons.has(checkout.list) };
   }
   // Agents in worktrees have their own copy of the list.
@@ -30,4 +27,11 @@ export async function gather(team: LiveTeam, checkout: Checkout, attempt: Attemp
   const base = await mergeBase(repository, tip, checkout.head);
   const files = await itemFiles(checkout, { from: base, to: tip });
   return { work: await keepWork(repository, attempt, base, files), personsList: true };
+}
+
+/** Says in which files some of a failed item stays, because the person has committed it. */
+export function tellOfCommitted(team: LiveTeam, checkout: Checkout, attempt: Attempt, paths: string[]): void {
+  if (paths.length === 0) return;
+  const text = `Item ${attempt.id} did not pass. Commits that no role is known to have made are left as they are, with what they hold of ${named(checkout, paths)}.`;
+  team.tell({ key: `commits:${attempt.mark}`, text, ticket: attempt.verdict?.ticket });
 }

@@ -5,20 +5,30 @@ import { treeOf } from '../../git/commits.ts';
 import { withFolders } from '../../git/file-details.ts';
 import { commitWithHooks } from '../../git/hooks.ts';
 import { ignoredBefore } from '../../git/ignored.ts';
+import { resolve } from '../../git/repository.ts';
 import { type Change, changedFiles, type FileChange, overlay } from '../../git/trees.ts';
-import { planUndo } from '../../git/undo.ts';
+import { planPartly, planUndo } from '../../git/undo.ts';
 import { isInProject } from '../changes/index.ts';
 import { type Checkout, itemFiles, pathsOf, withoutRoleCommits } from './checkout.ts';
 import type { Attempt } from './history.ts';
 
 // Each of these is safe to repeat, wherever a crash cut it short.
 
-/** Takes an item's change out of the files, and keeps all later edits. Returns the files where the two conflict. */
-export async function rollBack(checkout: Checkout, attempt: Attempt, change: Change): Promise<string[]> {
+export interface RolledBack {
+  /** Files that stay as they are, because the item's edits cannot be told from the person's. */
+  conflicts: string[];
+  /** Files that stay as they are, because the person has committed some of the item's edits to them. */
+  committed: string[];
+}
+
+/** Takes an item's change out of the files, and keeps all later edits and commits. */
+export async function rollBack(checkout: Checkout, attempt: Attempt, change: Change): Promise<RolledBack> {
   const { repository, ours } = checkout;
   await requireUnlocked(repository);
   const message = `Roll back item ${attempt.id}`;
-  const spare = (path: string): boolean => ours.includes(path) || !isInProject(repository, path);
+  const { base, committed } = await committedOf(checkout, attempt, change);
+  const spare = (path: string): boolean =>
+    ours.includes(path) || committed.includes(path) || !isInProject(repository, path);
   const plan = await planUndo(repository, [change], { spare, partly: true });
   if (plan.files.length > 0) await replaceFiles(repository, plan, message);
   const files = await itemFiles(checkout, change);
@@ -29,7 +39,30 @@ export async function rollBack(checkout: Checkout, attempt: Attempt, change: Cha
     if (output.length > 0)
       await replaceFiles(repository, { from, to, files: await changedFiles(repository, { from, to }) }, message);
   }
-  return plan.conflicts;
+  const uncommitted = committed.length > 0 ? await changedFiles(repository, { from: base, to: plan.from }) : [];
+  const mixed = [...pathsOf(uncommitted)].filter((path) => committed.includes(path));
+  return { conflicts: [...plan.conflicts, ...mixed], committed };
+}
+
+/**
+ * The files in which the person's commits hold some of a change. A commit can end after the change was worked out, as
+ * when its message was open in an editor, and a rollback of those files would then revert it.
+ */
+async function committedOf(
+  checkout: Checkout,
+  attempt: Attempt,
+  change: Change,
+): Promise<{ base: string; committed: string[] }> {
+  const { repository } = checkout;
+  // It may have moved while the index was locked.
+  const head = (await resolve(repository, 'HEAD')) ?? checkout.head;
+  if (head === attempt.head) return { base: head, committed: [] };
+  const base = await withoutRoleCommits({ ...checkout, head }, attempt);
+  const changed = pathsOf(await changedFiles(repository, { from: attempt.head, to: base }));
+  const { files, conflicts } = await planPartly(repository, [change], base);
+  const reverted = new Set([...pathsOf(files), ...conflicts]);
+  const items = pathsOf(await itemFiles(checkout, change));
+  return { base, committed: [...items].filter((path) => changed.has(path) && reverted.has(path)) };
 }
 
 /** A role may have staged or committed its work. History is never rewritten, so another commit takes that back. */
