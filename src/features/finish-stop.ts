@@ -1,13 +1,13 @@
 import { removeConfigCopy, savedConfigCopy } from '../api/config-copy.ts';
 import { runtimeFile } from '../api/runtime.ts';
-import { WorkingSet } from '../board/working-set.ts';
-import { type Project, readProject, requireConfigFile } from '../config/project.ts';
+import { type Project, readProject, requireConfigFile, roleIds } from '../config/project.ts';
 import type { JournalEvent } from '../journal/event.ts';
 import { JournalWriter } from '../journal/journal.ts';
 import { placeJournal } from '../journal/location.ts';
 import type { ProjectState } from '../routing/plan-input.ts';
 import { FileLock } from '../support/file-lock.ts';
 import { FEATURES } from './all.ts';
+import { readRecords } from './load.ts';
 
 export async function eventsAfterStop(state: ProjectState): Promise<JournalEvent[]> {
   return (await Promise.all(FEATURES.map(({ afterStop }) => afterStop?.(state) ?? []))).flat();
@@ -24,9 +24,8 @@ export async function finishStop(root: string): Promise<void> {
   try {
     const project = readableProject(root);
     if (!project) return;
-    const { workspace, roles } = project;
-    const state = { project, ...new WorkingSet(workspace, FEATURES).read(roles.map(({ id }) => id)) };
-    const owed = await eventsAfterStop(state);
+    const { workspace } = project;
+    const owed = await eventsAfterStop({ project, ...readRecords(workspace, roleIds(project)) });
     if (owed.length > 0) new JournalWriter(() => placeJournal(workspace)).append(owed);
     removeConfigCopy(root);
   } finally {

@@ -7,7 +7,7 @@ export const CONFIG_FILE = '.agentteamrc';
 export const CHECKOUT_FILE = 'agentteam-checkout';
 
 /** Whether a folder that has no config counts as a project all the same. */
-type HasTeam = (folder: string) => boolean;
+export type HasTeam = (folder: string) => boolean;
 
 /** The project that a folder belongs to. A pane names its own, as its agent may work anywhere. */
 export function findRoot(folder: string, hasTeam: HasTeam = () => false): string | null {

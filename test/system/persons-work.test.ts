@@ -26,6 +26,13 @@ function gate({ tmp }: Night) {
   };
 }
 
+/** The person's `git commit -a`, whose editor runs this command and then writes the subject "Mine". */
+function commitInEditor(team: Night, command: string) {
+  const identity = ['-c', 'user.name=Person', '-c', 'user.email=person@example.com'];
+  const env = { ...team.env, GIT_EDITOR: `${command}; echo Mine >` };
+  return execa('git', [...identity, 'commit', '-a'], { cwd: team.root, env, extendEnv: false });
+}
+
 /** Runs the list once, with a role that writes these files and gives this verdict. */
 function build(team: Night, files: Record<string, string>, verdict = 'pass', more = () => {}) {
   return team.work(team.cli(ONCE), () => {
@@ -200,12 +207,10 @@ describe.each(['shared', 'worktree'])('with isolation: %s', (isolation) => {
   test('a run waits for a `git commit -a` that is open in an editor, and the next commit keeps the item', async () => {
     const team = night({ list: ['a'], isolation, files });
     const editor = gate(team);
-    const identity = ['-c', 'user.name=Person', '-c', 'user.email=person@example.com'];
     let commit: Promise<unknown> | undefined;
     const run = team.work(team.cli(ONCE), async () => {
       writeFiles(team.root, { 'notes.txt': 'mine\n' });
-      const env = { ...team.env, GIT_EDITOR: `${editor.command}; echo Mine >` };
-      commit = execa('git', [...identity, 'commit', '-a'], { cwd: team.root, env, extendEnv: false });
+      commit = commitInEditor(team, editor.command);
       await editor.reached();
       team.edit('DEV01', { 'app.txt': 'role' });
       return { verdict: 'pass' };
@@ -400,14 +405,12 @@ test.each(['as it was', 'edited again'])(
   async (since) => {
     const team = night({ list: ['a'], files: { 'app.txt': lines(), 'lib.txt': lines() } });
     const editor = gate(team);
-    const identity = ['-c', 'user.name=Person', '-c', 'user.email=person@example.com'];
     const committed = lines({ 1: 'role', 18: 'mine' });
     const last = since === 'as it was' ? committed : lines({ 1: 'role', 9: 'more', 18: 'mine' });
     let commit: Promise<unknown> | undefined;
     const run = team.work(team.cli(ONCE), async () => {
       writeFiles(team.root, { 'app.txt': committed });
-      const env = { ...team.env, GIT_EDITOR: `${editor.command}; echo Mine >` };
-      commit = execa('git', [...identity, 'commit', '-a'], { cwd: team.root, env, extendEnv: false });
+      commit = commitInEditor(team, editor.command);
       await editor.reached();
       team.edit('DEV01', { 'app.txt': last, 'lib.txt': 'role' });
       return { verdict: 'fail' };

@@ -3,7 +3,6 @@ import { stopTeam } from '../../api/client.ts';
 import { savedConfigCopy } from '../../api/config-copy.ts';
 import { UNFINISHED_STOP } from '../../api/contract.ts';
 import { requireRoot } from '../../api/current-root.ts';
-import { hostPid } from '../../api/runtime.ts';
 import { WorkingSet } from '../../board/working-set.ts';
 import { hostsOf } from '../../config/project.ts';
 import type { HostConfig } from '../../config/schema/hosts.ts';
@@ -12,7 +11,6 @@ import { finishStop, lastProject } from '../../features/finish-stop.ts';
 import { hostsInUse, loadHostCommands, noteHostInUse } from '../../features/hosts/index.ts';
 import { loadProject } from '../../features/load.ts';
 import { messageOf } from '../../support/errors.ts';
-import { findRoot } from '../../support/project-root.ts';
 import { defineCommand } from '../../team/command.ts';
 import { endProcesses } from '../../terminal/processes.ts';
 
@@ -24,7 +22,7 @@ export const down = defineCommand({
   input: z.object({}),
   async run(_, { cwd }) {
     // A team that was killed is found even while git has taken its config away.
-    const root = findRoot(cwd, (folder) => Boolean(hostPid(folder) || savedConfigCopy(folder))) ?? requireRoot(cwd);
+    const root = requireRoot(cwd, (folder) => savedConfigCopy(folder) !== null);
     const stopped = await stopTeam(root);
     if (!stopped) await endLeftovers(root);
     const warning = await finishStop(root).then(

@@ -26,12 +26,12 @@ export async function rollBack(checkout: Checkout, attempt: Attempt, change: Cha
   const { repository, ours } = checkout;
   await requireUnlocked(repository);
   const message = `Roll back item ${attempt.id}`;
-  const { base, committed } = await committedOf(checkout, attempt, change);
+  const files = await itemFiles(checkout, change);
+  const { base, committed } = await committedOf(checkout, attempt, change, files);
   const spare = (path: string): boolean =>
     ours.includes(path) || committed.includes(path) || !isInProject(repository, path);
   const plan = await planUndo(repository, [change], { spare, partly: true });
   if (plan.files.length > 0) await replaceFiles(repository, plan, message);
-  const files = await itemFiles(checkout, change);
   if (files.some(({ path }) => basename(path) === '.gitignore')) {
     const from = await snapshot(repository);
     const output = (await hiddenOutput(checkout, change, files, from)).filter(({ path }) => !spare(path));
@@ -52,6 +52,7 @@ async function committedOf(
   checkout: Checkout,
   attempt: Attempt,
   change: Change,
+  items: FileChange[],
 ): Promise<{ base: string; committed: string[] }> {
   const { repository } = checkout;
   // It may have moved while the index was locked.
@@ -61,8 +62,7 @@ async function committedOf(
   const changed = pathsOf(await changedFiles(repository, { from: attempt.head, to: base }));
   const { files, conflicts } = await planPartly(repository, [change], base);
   const reverted = new Set([...pathsOf(files), ...conflicts]);
-  const items = pathsOf(await itemFiles(checkout, change));
-  return { base, committed: [...items].filter((path) => changed.has(path) && reverted.has(path)) };
+  return { base, committed: [...pathsOf(items)].filter((path) => changed.has(path) && reverted.has(path)) };
 }
 
 /** A role may have staged or committed its work. History is never rewritten, so another commit takes that back. */
